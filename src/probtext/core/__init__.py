@@ -1,0 +1,1 @@
+"""Count, smooth, normalise: the tables under every model."""

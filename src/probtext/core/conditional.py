@@ -1,0 +1,285 @@
+"""A conditional table: one distribution over the outcomes for each context.
+
+Its numbers are either given (`GivenTable`, here) or estimated from counts (`EstimatedTable`).
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from fractions import Fraction
+from itertools import islice, product
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from probtext import limits
+from probtext.arguments import mapping
+from probtext.core.counts import check_dense
+from probtext.core.distribution import Distribution
+from probtext.core.given import TOLERANCE, GivenRows
+from probtext.core.labelled import Convertible, not_iterable, pandas_index
+from probtext.core.numbers import Array, Kind, Label, Number, Value, convert, number_type, plain
+from probtext.core.vocabulary import Vocabulary
+from probtext.errors import InputError, UndefinedProbabilityError, brief, import_extra, listing
+from probtext.show.grid import MOST_COLUMNS, MOST_ROWS, Grid
+from probtext.show.text import label_text
+
+if TYPE_CHECKING:
+    from probtext.core.explain import ExplainTable
+
+
+class ConditionalTable(Convertible):
+    """P(last axis | the other axes).
+
+    `table[context..., outcome]` is a probability, and `table[context...]` is a `Distribution`.
+    """
+
+    axes: Vocabulary
+    vocabularies: tuple[Vocabulary, ...]
+
+    # What each kind of table provides. Contexts and outcomes are ids here.
+
+    def row(self, context: Sequence[int], kind: Kind) -> Array:
+        """The probability of every outcome after one context."""
+        raise NotImplementedError
+
+    def entry(self, context: Sequence[int], outcome: int, kind: Kind) -> Value:
+        """The probability of one outcome after one context."""
+        return plain(self.row(context, kind)[outcome])
+
+    def entries(self, columns: Sequence[Array], kind: Kind) -> Array:
+        """The probability of each (context..., outcome) in these columns. 0 where undefined."""
+        raise NotImplementedError
+
+    def _dense(self, kind: Kind) -> Array:
+        raise NotImplementedError
+
+    def defined(self) -> Array:
+        """For each context in order, whether its row is defined."""
+        return np.ones(prod(self.shape[:-1]), bool)
+
+    def dense(self, kind: Kind) -> Array:
+        """All rows as a (contexts, outcomes) array, with 0 throughout an undefined row."""
+        remedy = "Ask for single rows or entries instead."
+        limits.check_cells(
+            prod(self.shape), f"The whole of {self._name()}", remedy, kind is not float
+        )
+        return self._dense(kind)
+
+    # Labels in, labels out.
+
+    @property
+    def outcomes(self) -> Vocabulary:
+        """The labels of the last axis."""
+        return self.vocabularies[-1]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The number of labels on each axis."""
+        return tuple(map(len, self.vocabularies))
+
+    @property
+    def explain(self) -> "ExplainTable":
+        """The working of `prob`."""
+        from probtext.core.explain import ExplainTable
+
+        return ExplainTable(self)
+
+    def prob(self, outcome: Label, given: Any = (), *, exact: bool = False) -> Number:
+        """P(outcome | given). `given` is a label, a tuple of them, or a dict from axis to label."""
+        p: Number = self.entry(
+            self.context_ids(given), self.outcome_id(outcome), number_type(exact)
+        )
+        return p
+
+    def distribution(self, given: Any = (), *, exact: bool = False) -> Distribution:
+        """The distribution of the outcomes in one context."""
+        return Distribution.of(self.outcomes, self.row(self.context_ids(given), number_type(exact)))
+
+    def __getitem__(self, key: Any) -> Any:
+        if not isinstance(key, tuple) or (len(self.axes) <= 2 and key in self.vocabularies[0]):
+            key = (key,)
+        if len(key) == len(self.axes):
+            return self.prob(key[-1], dict(zip(self.axes, key[:-1])))
+        return self.distribution(key)
+
+    def __iter__(self) -> Iterator[Any]:
+        raise not_iterable(self)
+
+    def outcome_id(self, outcome: Label) -> int:
+        return self.outcomes.require(outcome, f"a possible value of {self.axes[-1]!r}")
+
+    def context_ids(self, given: Any) -> list[int]:
+        axes = self.axes.labels[:-1]
+        if isinstance(given, Mapping):
+            self.axes[:-1].require_all(list(given), f"a condition of {self._name()}")
+            labels = [given[axis] for axis in axes if axis in given]
+        elif not isinstance(given, tuple | list) or (
+            len(axes) == 1 and given in self.vocabularies[0]
+        ):
+            labels = [] if given is None and not axes else [given]
+        else:
+            labels = list(given)
+        if len(labels) != len(axes):
+            raise InputError(
+                f"{self._name()} needs {len(axes)} given label(s), not {brief(given)}."
+            )
+        return [
+            vocabulary.require(label, f"a possible value of {axis!r}")
+            for axis, vocabulary, label in zip(axes, self.vocabularies, labels)
+        ]
+
+    def context_at(self, position: int) -> list[int]:
+        """The ids of the context at a position in the order of `dense`."""
+        return _context_at(position, self.shape[:-1])
+
+    def undefined_error(self, context: Sequence[int]) -> UndefinedProbabilityError:
+        where = describe(self.axes, [v[i] for v, i in zip(self.vocabularies, context)])
+        reason = f"nothing was counted for {where}" if where else "nothing was counted"
+        return UndefinedProbabilityError(
+            f"{self._name()} is 0/0 here: {reason}. "
+            "Use smoothing, such as smoothing=pt.Laplace(), or count more data."
+        )
+
+    def _contexts(self) -> Iterator[tuple[Any, ...]]:
+        return product(*self.vocabularies[:-1])
+
+    def to_numpy(self, *, exact: bool = False, undefined: float | None = None) -> Array:
+        """A dense array in label order. An undefined row raises, unless `undefined` fills it."""
+        check_dense(self.shape, "A dense copy", "Ask for single rows or entries instead.", exact)
+        array, defined = self.dense(number_type(exact)).copy(), self.defined()
+        if not defined.all():
+            if undefined is None:
+                raise self.undefined_error(self.context_at(int(defined.argmin())))
+            array[~defined] = undefined
+        return array.reshape(self.shape)
+
+    def to_dict(self, *, exact: bool = False) -> dict[Any, Any]:
+        """A dict from context to {outcome: probability}, or to None for an undefined row.
+
+        With one context axis the keys are bare labels. With none, the result is that one row.
+        """
+        rows = [
+            dict(zip(self.outcomes, row)) if defined else None
+            for row, defined in zip(self.dense(number_type(exact)).tolist(), self.defined())
+        ]
+        if len(self.axes) == 1:
+            return self.distribution(exact=exact).to_dict()
+        return dict(zip(self.vocabularies[0] if len(self.axes) == 2 else self._contexts(), rows))
+
+    def to_pandas(self, *, exact: bool = False) -> Any:
+        """A pandas DataFrame with a row for each context. An undefined row holds pandas' NA."""
+        pandas = import_extra("pandas", "pandas")
+        array, defined = self.dense(number_type(exact)).copy(), self.defined()
+        *levels, columns = (pandas_index(v, axis) for v, axis in zip(self.vocabularies, self.axes))
+        index = pandas.MultiIndex.from_product(levels) if levels[1:] else next(iter(levels), None)
+        if not defined.all():
+            array = array.astype(object)
+            array[~defined] = pandas.NA
+        return pandas.DataFrame(array, index, columns)
+
+    def _name(self) -> str:
+        *conditions, outcome = map(label_text, self.axes)
+        shown = ", ".join(conditions[:8]) + (", …" if len(conditions) > 8 else "")
+        return f"P({outcome} | {shown})" if conditions else f"P({outcome})"
+
+    def _summary(self) -> str:
+        return f"ConditionalTable: {self._name()}"
+
+    def _shown_contexts(self) -> list[list[int]]:
+        return [self.context_at(i) for i in range(min(MOST_ROWS, prod(self.shape[:-1])))]
+
+    def _picture(self) -> Grid:
+        rows = []
+        for context in self._shown_contexts():
+            labels = [v[i] for v, i in islice(zip(self.vocabularies, context), MOST_COLUMNS)]
+            try:
+                rows.append((labels, self.row(context, float)[:MOST_COLUMNS].tolist()))
+            except UndefinedProbabilityError:
+                rows.append((labels, [None] * min(MOST_COLUMNS, self.shape[-1])))
+        size = prod(self.shape[:-1]), self.shape[-1]
+        return Grid(self.axes[:-1][:MOST_COLUMNS], self.outcomes[:MOST_COLUMNS], rows, size)
+
+
+class GivenTable(ConditionalTable):
+    """A dense table of probabilities that came from a user or a file."""
+
+    rows: GivenRows
+
+    def __init__(
+        self,
+        axes: Sequence[Label],
+        vocabularies: Sequence[Vocabulary],
+        values: Any,
+        tolerance: float = TOLERANCE,
+        on_row: Callable[[int], None] | None = None,
+    ) -> None:
+        """`on_row` is told which row is faulty, just before the error, so a reader can find its line."""
+        self.axes, self.vocabularies = Vocabulary.of_distinct(axes), tuple(vocabularies)
+        bounds = np.arange(prod(self.shape[:-1]) + 1) * self.shape[-1]
+
+        def name(position: int) -> str:
+            if on_row:
+                on_row(position)
+            return self.row_name(position)
+
+        self.rows = GivenRows(values, bounds, name, tolerance)
+
+    @classmethod
+    def from_rows(
+        cls, axes: Sequence[Label], vocabularies: Sequence[Vocabulary], rows: Sequence[Any]
+    ) -> "GivenTable":
+        """A table from one {outcome: probability} for each context. A missing outcome has 0."""
+        outcomes, values = vocabularies[-1], []
+        limits.check_cells(len(rows) * len(outcomes), "This table", "Use fewer states.")
+        for row in rows:
+            row = mapping(row, f"Each row for {axes[-1]!r}", '{"yes": 0.2, "no": 0.8}')
+            outcomes.require_all(list(row), f"a possible value of {axes[-1]!r}")
+            values += [row.get(outcome, 0) for outcome in outcomes]
+        return cls(axes, vocabularies, values)
+
+    def renamed(self, axes: Sequence[Label]) -> "GivenTable":
+        """The same numbers, shared, under other axis names."""
+        table = copy(self)
+        table.__dict__["axes"] = Vocabulary.of_distinct(axes)
+        return table
+
+    def row_name(self, position: int) -> str:
+        labels = [v[i] for v, i in zip(self.vocabularies, self.context_at(position))]
+        return (
+            f"the row for {describe(self.axes, labels)} of {self._name()}"
+            if labels
+            else self._name()
+        )
+
+    def _position(self, context: Sequence[Any]) -> Any:
+        position = 0
+        for i, vocabulary in zip(context, self.vocabularies):
+            position = position * len(vocabulary) + i
+        return position
+
+    def row(self, context: Sequence[int], kind: Kind) -> Array:
+        return self.rows.row(self._position(context), kind)
+
+    def entries(self, columns: Sequence[Array], kind: Kind) -> Array:
+        cells = self._position([column.astype(np.int64) for column in columns])
+        if kind is Fraction:
+            return np.asarray(self.dense(kind).ravel()[cells])
+        return np.asarray(convert(self.rows.floats[cells], kind))
+
+    def _dense(self, kind: Kind) -> Array:
+        return self.rows.values(kind).reshape(-1, self.shape[-1])
+
+
+def describe(axes: Sequence[Label], labels: Sequence[Label]) -> str:
+    """An assignment as text for a message: A='yes', B='no'."""
+    pairs = [f"{label_text(axis)}={brief(label)}" for axis, label in zip(axes, labels)]
+    return ", ".join(pairs) if len(pairs) <= 12 else listing(pairs).replace('"', "")
+
+
+def _context_at(position: int, sizes: Sequence[int]) -> list[int]:
+    ids = []
+    for size in reversed(sizes):
+        position, i = divmod(position, size)
+        ids.append(i)
+    return ids[::-1]

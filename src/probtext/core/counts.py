@@ -1,0 +1,382 @@
+"""The count table: how often each combination of labels was seen.
+
+Only the combinations that occur are stored: one column of ids for each axis, sorted, beside a
+column of counts. Every model in probtext starts from one of these.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from probtext import limits
+from probtext.arguments import collection, mapping, one_or_many, whole
+from probtext.core.given import grid_of, numbers
+from probtext.core.kernels import ID, RowIndex, count_rows
+from probtext.core.labelled import Convertible, pandas_index
+from probtext.core.numbers import Array, Given, Label, Number, plain
+from probtext.core.smoothing import NO_SMOOTHING, Laplace
+from probtext.core.vocabulary import Encoder, Vocabulary
+from probtext.errors import InputError, InputTypeError, TooLargeError, brief, import_extra, listing
+from probtext.show.grid import MOST_COLUMNS, MOST_ROWS, Grid
+
+if TYPE_CHECKING:
+    from probtext.core.distribution import Distribution
+    from probtext.core.estimated import EstimatedTable
+
+Declared = Mapping[Any, Iterable[Label]] | None
+
+
+class CountTable(Convertible):
+    """A sparse, immutable table of counts with named axes.
+
+    Make one from a mapping of counts, as here, or with `from_rows` or `from_array`. With one axis
+    a key is a bare label. `labels` declares the labels of any axes, in order, seen or not.
+
+    >>> table = CountTable({("i", "am"): 2, ("i", "do"): 1}, axes=("previous", "word"))
+    >>> table["i", "am"], table["i", "groot"], table.total
+    (2, 0, 3)
+    """
+
+    axes: Vocabulary
+    vocabularies: tuple[Vocabulary, ...]
+    codes: tuple[Array, ...]
+    counts: Array
+
+    def __init__(
+        self, counts: Mapping[Any, Given], axes: Label | Sequence[Label], labels: Declared = None
+    ) -> None:
+        counts = mapping(counts, "counts", '{("i", "am"): 2}')
+        table = self.from_rows(list(counts), axes, weights=counts.values(), labels=labels)
+        self.__dict__.update(table.__dict__)
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Iterable[Any],
+        axes: Label | Sequence[Label],
+        *,
+        weights: Iterable[Given] | None = None,
+        labels: Declared = None,
+    ) -> "CountTable":
+        """Count rows of labels. With `weights`, each row counts that much.
+
+        >>> CountTable.from_rows(["a", "b", "a"], axes="letter").to_dict()
+        {'a': 2, 'b': 1}
+        """
+        names = Vocabulary.declared(one_or_many(axes, ()), "axes")
+        if not names:
+            raise InputError('Name at least one axis, as in axes=("previous", "word").')
+        declared = mapping({} if labels is None else labels, "labels", '{"word": ["a", "b"]}')
+        names.require_all(list(declared), "an axis")
+        vocabularies, columns = _encode_rows(iter(collection(rows, "rows")), len(names))
+        for axis, listed in declared.items():
+            i = names.index(axis)
+            target = Vocabulary.declared(listed, f"the labels of {axis!r}")
+            ids = target.require_all(vocabularies[i], f"a declared label of {axis!r}")
+            vocabularies[i], columns[i] = target, ids[columns[i]]
+        if weights is None:
+            return cls.from_codes(names, vocabularies, columns)
+        amounts = numbers(collection(weights, "weights"), lambda i: f"The count of row {i}")
+        if len(amounts) != len(columns[0]):
+            raise InputError(f"There are {len(columns[0])} rows but {len(amounts)} weights.")
+        return cls.from_codes(names, vocabularies, columns, amounts)
+
+    @classmethod
+    def from_array(cls, counts: Any, labels: Mapping[Any, Iterable[Label]]) -> "CountTable":
+        """Counts laid out as a book prints them. `labels` maps each axis to its labels.
+
+        >>> table = CountTable.from_array([[3, 0], [1, 2]], {"doc": [0, 1], "term": ["x", "y"]})
+        >>> table[1, "y"]
+        2
+        """
+        labels = mapping(labels, "labels", '{"document": [0, 1], "term": ["a", "b"]}')
+        if not labels:
+            raise InputError("labels must name at least one axis.")
+        vocabularies = [Vocabulary.declared(x, f"the labels of {a!r}") for a, x in labels.items()]
+        shape = tuple(map(len, vocabularies))
+        amounts = numbers(grid_of(counts, shape, "counts"), lambda i: f"Count number {i + 1}")
+        cells = amounts.nonzero()[0]
+        codes = np.unravel_index(cells, shape)
+        return cls.from_codes(Vocabulary(labels.keys()), vocabularies, codes, amounts[cells])
+
+    @classmethod
+    def from_codes(
+        cls,
+        axes: Iterable[Label],
+        vocabularies: Sequence[Vocabulary],
+        columns: Sequence[Array],
+        weights: Array | None = None,
+    ) -> "CountTable":
+        """Count rows that are already ids. This is how the models count."""
+        if weights is not None:
+            if weights.sum(dtype=float) >= 2**62:
+                raise TooLargeError(
+                    "The counts total more than the limit of 2^62. Scale them down."
+                )
+            if not weights.all():
+                seen = weights.nonzero()[0]
+                columns, weights = [column[seen] for column in columns], weights[seen]
+        codes, counts = count_rows(columns, [len(v) for v in vocabularies], weights)
+        return cls.from_sorted(axes, vocabularies, codes, counts)
+
+    @classmethod
+    def from_sorted(
+        cls,
+        axes: Iterable[Label],
+        vocabularies: Sequence[Vocabulary],
+        codes: Sequence[Array],
+        counts: Array,
+    ) -> "CountTable":
+        """A table of rows that are already sorted, distinct and counted."""
+        table = cls.__new__(cls)
+        table.axes = axes if isinstance(axes, Vocabulary) else Vocabulary.of_distinct(axes)
+        table.vocabularies, table.codes, table.counts = tuple(vocabularies), tuple(codes), counts
+        return table
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The number of labels on each axis."""
+        return tuple(map(len, self.vocabularies))
+
+    @property
+    def total(self) -> Number:
+        """The sum of all counts."""
+        total: Number = plain(self.counts.sum())
+        return total
+
+    def labels(self, axis: Label) -> Vocabulary:
+        """The labels of one axis."""
+        return self.vocabularies[self.axes.require(axis, "an axis")]
+
+    @cached_property
+    def _index(self) -> RowIndex:
+        return RowIndex(self.codes, self.shape)
+
+    def __getitem__(self, key: Any) -> Number:
+        if len(self.axes) == 1 and (key in self.vocabularies[0] or not isinstance(key, tuple)):
+            key = (key,)
+        if not isinstance(key, tuple) or len(key) != len(self.axes):
+            raise InputError(
+                f"Give one label for each axis ({listing(self.axes)}), not {brief(key)}. "
+                "For part of the table, use given() or sum_out()."
+            )
+        ids = [vocabulary.find(label) for vocabulary, label in zip(self.vocabularies, key)]
+        cell = self._index.find_one(ids) if min(ids) >= 0 else -1
+        return self.counts.item(cell) if cell >= 0 else 0
+
+    def keep(self, *axes: Label) -> "CountTable":
+        """The table over these axes, in this order, with the others summed out."""
+        names = Vocabulary.declared(axes, "axes")
+        kept = self.axes.require_all(names, "an axis").tolist()
+        if not kept:
+            raise InputError("A table needs at least one axis. The sum of everything is .total.")
+        vocabularies = [self.vocabularies[i] for i in kept]
+        return self.from_codes(names, vocabularies, [self.codes[i] for i in kept], self.counts)
+
+    def sum_out(self, *axes: Label) -> "CountTable":
+        """The table without these axes: their counts are added together.
+
+        >>> pairs = CountTable.from_rows([("i", "am"), ("we", "am")], axes=("previous", "word"))
+        >>> pairs.sum_out("previous")["am"]
+        2
+        """
+        self.axes.require_all(axes, "an axis")
+        return self.keep(*(axis for axis in self.axes if axis not in axes))
+
+    def given(self, labels: Mapping[Any, Label] | None = None, /, **named: Label) -> "CountTable":
+        """The slice where some axes have these labels. Those axes are dropped.
+
+        >>> pairs = CountTable.from_rows([("i", "am"), ("we", "are")], axes=("previous", "word"))
+        >>> pairs.given(previous="i").to_dict()
+        {'am': 1}
+        """
+        fixed = {**mapping({} if labels is None else labels, "labels", '{"A": 1}'), **named}
+        matches = np.ones(len(self), bool)
+        for axis, label in fixed.items():
+            matches &= self.codes[self.axes.require(axis, "an axis")] == self.labels(axis).find(
+                label
+            )
+        return self.select(matches).sum_out(*fixed)
+
+    def where(self, predicate: Callable[[dict[Any, Any]], object]) -> "CountTable":
+        """The cells for which `predicate`, given a dict from axis to label, is true."""
+        if not callable(predicate):
+            raise InputTypeError('where() takes a function such as lambda row: row["A"] == 1.')
+        matches = [bool(predicate(dict(zip(self.axes, row)))) for row in self._rows()]
+        return self.select(np.array(matches, bool))
+
+    def select(self, matches: Array) -> "CountTable":
+        """The stored cells that a boolean array picks."""
+        codes = [column[matches] for column in self.codes]
+        return self.from_sorted(self.axes, self.vocabularies, codes, self.counts[matches])
+
+    def presence(self) -> "CountTable":
+        """The table with every positive count replaced by 1."""
+        ones = np.ones(len(self), np.int64)
+        return self.from_sorted(self.axes, self.vocabularies, self.codes, ones)
+
+    def recode(
+        self, vocabularies: Sequence[Vocabulary], maps: Sequence[Array | None]
+    ) -> "CountTable":
+        """The table with id i on each axis sent to `map[i]`. -1 drops it, and None keeps the axis."""
+        codes = [column if ids is None else ids[column] for column, ids in zip(self.codes, maps)]
+        table = self.from_sorted(self.axes, vocabularies, codes, self.counts)
+        moved = [(column, ids) for column, ids in zip(codes, maps) if ids is not None]
+        if drops := [column >= 0 for column, ids in moved if (ids < 0).any()]:
+            table = table.select(np.logical_and.reduce(drops))
+        if all((np.diff(ids[ids >= 0]) > 0).all() for _, ids in moved):
+            return table  # the order is unchanged, so no sort is needed
+        return self.from_codes(self.axes, vocabularies, table.codes, table.counts)
+
+    def __add__(self, other: "CountTable") -> "CountTable":
+        if not isinstance(other, CountTable):
+            return NotImplemented
+        return add_tables([self, other])
+
+    def __radd__(self, other: int) -> "CountTable":
+        return (
+            self if isinstance(other, int) and other == 0 else NotImplemented
+        )  # sum() starts at 0
+
+    def conditional(self, axis: Label, smoothing: Laplace = NO_SMOOTHING) -> "EstimatedTable":
+        """P(axis | all other axes).
+
+        >>> pairs = CountTable.from_rows([("i", "am"), ("i", "do")], axes=("previous", "word"))
+        >>> pairs.conditional("word").prob("am", given="i")
+        0.5
+        """
+        from probtext.core.estimated import EstimatedTable
+
+        if self.axes.require(axis, "an axis") == len(self.axes) - 1:
+            return EstimatedTable(self, smoothing)
+        return EstimatedTable(self.keep(*(a for a in self.axes if a != axis), axis), smoothing)
+
+    def distribution(
+        self, axis: Label = None, smoothing: Laplace = NO_SMOOTHING, *, exact: bool = False
+    ) -> "Distribution":
+        """P(axis), with the other axes summed out. A table with one axis needs no `axis`."""
+        axis = self.axes[0] if axis is None and len(self.axes) == 1 else axis
+        return self.keep(axis).conditional(axis, smoothing).distribution(exact=exact)
+
+    def _rows(self, cells: Any = slice(None)) -> Iterator[tuple[Any, ...]]:
+        return zip(*(v.decode(column[cells]) for v, column in zip(self.vocabularies, self.codes)))
+
+    def _keys(self, cells: Any = slice(None)) -> Iterator[Any]:
+        return self._rows(cells) if len(self.axes) > 1 else chain.from_iterable(self._rows(cells))
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._keys()
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def __contains__(self, key: object) -> bool:
+        return self[key] > 0
+
+    def items(self) -> Iterator[tuple[Any, Number]]:
+        """(key, count) for each cell that is not 0."""
+        return zip(self, self.counts.tolist())
+
+    def _largest(self, k: int) -> Array:
+        if 0 < k < len(self):  # only the cells that can be among the top k need sorting
+            cells = (self.counts >= np.partition(self.counts, -k)[-k]).nonzero()[0]
+        else:
+            cells = np.arange(len(self))
+        return cells[np.argsort(-self.counts[cells], kind="stable")[:k]]
+
+    def most_common(self, k: int | None = None) -> list[tuple[Any, Number]]:
+        """The k largest cells as (key, count) pairs, largest first."""
+        cells = self._largest(len(self) if k is None else whole(k, "k"))
+        return list(zip(self._keys(cells), self.counts[cells].tolist()))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, CountTable):
+            return NotImplemented
+        return self.axes == other.axes and self.to_dict() == other.to_dict()
+
+    def to_dict(self) -> dict[Any, Number]:
+        """The cells that are not 0, as a plain dict."""
+        return dict(self.items())
+
+    def to_numpy(self) -> Array:
+        """The whole table as a dense array, in label order."""
+        check_dense(self.shape, "A dense copy of this table", "Use to_dict(), or sum out an axis.")
+        dense = np.zeros(self.shape, self.counts.dtype)
+        dense[self.codes] = self.counts
+        return dense
+
+    def to_pandas(self) -> Any:
+        """The cells that are not 0, as a pandas Series with one index level for each axis."""
+        pandas = import_extra("pandas", "pandas")
+        levels = [pandas_index(v, axis) for v, axis in zip(self.vocabularies, self.axes)]
+        index = pandas.MultiIndex(levels, self.codes, names=list(self.axes))
+        index = index if len(levels) > 1 else index.get_level_values(0)
+        return pandas.Series(self.counts.copy(), index, name="count")
+
+    def _summary(self) -> str:
+        return f"CountTable over {listing(self.axes)}: total {self.total}"
+
+    def _picture(self) -> Grid:
+        if len(self.axes) == 2 and self.shape[0] <= MOST_ROWS and self.shape[1] <= MOST_COLUMNS:
+            rows = [([x], row) for x, row in zip(self.vocabularies[0], self.to_numpy().tolist())]
+            return Grid(self.axes[:1], self.vocabularies[1], rows)
+        cells = np.arange(len(self)) if len(self) <= MOST_ROWS else self._largest(MOST_ROWS)
+        shown = zip(self._rows(cells), self.counts[cells].tolist())
+        largest = [(key[:MOST_COLUMNS], [count]) for key, count in shown]
+        return Grid(self.axes[:MOST_COLUMNS], ["count"], largest, (len(self), 1))
+
+
+def check_dense(shape: Sequence[int], what: str, remedy: str, exact: bool = False) -> None:
+    """Refuse an array that is too large, or has more axes than numpy allows."""
+    limits.check_cells(prod(shape), what, remedy, exact)
+    if len(shape) > 63:
+        raise TooLargeError(f"{what} needs {len(shape)} axes; the limit is 63. {remedy}")
+
+
+def add_tables(tables: Sequence[CountTable]) -> CountTable:
+    """The sum of tables over the same axes. Labels keep their first-seen order."""
+    axes = tables[0].axes
+    for table in tables:
+        if set(table.axes) != set(axes):
+            raise InputError(
+                f"Cannot add a table over {listing(table.axes)} to one over {listing(axes)}."
+            )
+    if len(tables) == 1:
+        return tables[0]
+    tables = [table if table.axes == axes else table.keep(*axes) for table in tables]
+    vocabularies, columns = [], []
+    for i in range(len(axes)):
+        encoder = Encoder()
+        parts = [encoder.encode(t.vocabularies[i].labels)[t.codes[i]] for t in tables]
+        vocabularies.append(encoder.vocabulary())
+        columns.append(np.concatenate(parts))
+    weights = np.concatenate([table.counts for table in tables])
+    return CountTable.from_codes(axes, vocabularies, columns, weights)
+
+
+def _encode_rows(rows: Iterator[Any], width: int) -> tuple[list[Vocabulary], list[Array]]:
+    """Each column's labels and ids. Rows are read in batches, so they are never all in memory."""
+    encoders = [Encoder() for _ in range(width)]
+    parts = [[np.zeros(0, ID)] for _ in range(width)]
+    while batch := list(islice(rows, 10_000)):
+        if width == 1:
+            batch = [r if isinstance(r, tuple | list) and len(r) == 1 else (r,) for r in batch]
+        if not set(map(type, batch)) <= {tuple, list} or set(map(len, batch)) != {width}:
+            batch = [_checked_row(row, width) for row in batch]
+        for i, (encoder, part) in enumerate(zip(encoders, parts)):
+            part.append(encoder.encode([row[i] for row in batch]))
+    return [e.vocabulary() for e in encoders], [np.concatenate(part) for part in parts]
+
+
+def _checked_row(row: Any, width: int) -> Sequence[Any]:
+    if (
+        isinstance(row, str | bytes)
+        or not isinstance(row, Sequence | np.ndarray)
+        or len(row) != width
+    ):
+        raise InputError(f"Each row must be a tuple of {width} labels, not {brief(row)}.")
+    return list(row)

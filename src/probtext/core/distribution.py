@@ -1,0 +1,166 @@
+"""A probability distribution over labels."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from probtext import limits
+from probtext.arguments import Seed, log_base, mapping, random_generator, whole
+from probtext.core.given import GivenRows, exact_row
+from probtext.core.labelled import Values
+from probtext.core.numbers import (
+    Array,
+    Given,
+    Kind,
+    Number,
+    as_fraction,
+    bits,
+    convert,
+    from_log,
+    log,
+    number_type,
+)
+from probtext.core.vocabulary import Vocabulary
+from probtext.errors import InputError
+from probtext.show.bars import Bars
+from probtext.show.grid import MOST_ROWS
+
+if TYPE_CHECKING:
+    from probtext.core.counts import CountTable
+
+
+def entropy_terms(p: Array) -> Array:
+    """-p ln p, which is 0 at p = 0. Entropy is the sum of these."""
+    return np.asarray(0 - p * np.log(np.where(p > 0, p, 1)))
+
+
+def invert(cumulative: Array, u: Any) -> Any:
+    """For each u in [0, 1), the first position where the cumulative sum exceeds it."""
+    return cumulative.searchsorted(u * cumulative[-1], "right")
+
+
+class Distribution(Values):
+    """A read-only mapping from labels to probabilities that sum to 1.
+
+    It holds Fractions if any probability is given as a Fraction or a string.
+
+    >>> coin = Distribution({"heads": "3/10", "tails": "7/10"})
+    >>> coin["heads"], coin.top(1)
+    (Fraction(3, 10), [('tails', Fraction(7, 10))])
+    """
+
+    def __init__(self, probabilities: Mapping[Any, Given]) -> None:
+        probabilities = mapping(probabilities, "A distribution", '{"yes": 0.2, "no": 0.8}')
+        bounds = np.array([0, len(probabilities)])
+        given = GivenRows(probabilities.values(), bounds, lambda _: "the distribution")
+        array = given.row(0, number_type(given.given.dtype == object))
+        super().__init__(Vocabulary(probabilities.keys()), array)
+
+    @classmethod
+    def of(cls, labels: Vocabulary, probabilities: Array) -> Self:
+        """A distribution of probabilities that were computed, and so need no checking."""
+        distribution = cls.__new__(cls)
+        Values.__init__(distribution, labels, probabilities)
+        return distribution
+
+    def probabilities(self, kind: Kind) -> Array:
+        """The probabilities in a number type."""
+        if kind is Fraction and self.array.dtype != object:
+            return np.array(exact_row(convert(self.array, Fraction).tolist()), object)
+        return np.asarray(convert(self.array, kind))
+
+    @cached_property
+    def _cumulative(self) -> Array:
+        return self.probabilities(float).cumsum()
+
+    def quantile(self, u: Given) -> Any:
+        """The label whose interval holds u, when the labels share out [0, 1) in order.
+
+        Each interval includes its left end.
+
+        >>> Distribution({"a": 0.1, "b": 0.2, "c": 0.7}).quantile(0.3)
+        'c'
+        """
+        if (point := as_fraction(u, "u")) > 1:
+            raise InputError(f"u must be from 0 to 1, not {u}.")
+        if point == 1:
+            return self.labels[self.array.nonzero()[0][-1]]
+        position = invert(self._cumulative, min(float(point), math.nextafter(1, 0)))
+        # In floats 0.1 + 0.2 exceeds 0.3, so fractions settle a point that lies on an edge.
+        if len(self) <= 1000 and np.abs(self._cumulative - float(point)).min() < 1e-12:
+            position = invert(self.probabilities(Fraction).cumsum(), point)
+        return self.labels[position]
+
+    def sample(self, n: int | None = None, *, seed: Seed = None) -> Any:
+        """One random label, or a list of n."""
+        size = 1 if n is None else whole(n, "n")
+        limits.check_cells(size, "The sample", "Draw it in parts.")
+        labels = self.labels.decode(invert(self._cumulative, random_generator(seed).random(size)))
+        return labels[0] if n is None else labels
+
+    def entropy(self, base: float = math.e) -> float:
+        """The entropy: in nats, or in bits with `base=2`.
+
+        >>> Distribution({"heads": 0.5, "tails": 0.5}).entropy(base=2)
+        1.0
+        """
+        return float(entropy_terms(self.probabilities(float)).sum()) / math.log(log_base(base))
+
+    def log_likelihood(
+        self, counts: "Mapping[Any, int] | CountTable", *, multinomial: bool = False
+    ) -> float:
+        """The natural log of `likelihood`."""
+        observed = self._observed(counts, multinomial, float)
+        total = sum((c * log(p) for p, c in observed), 0.0)
+        if multinomial:
+            total += math.lgamma(sum(c for _, c in observed) + 1)
+            total -= sum(math.lgamma(c + 1) for _, c in observed)
+        return float(total)
+
+    def likelihood(
+        self,
+        counts: "Mapping[Any, int] | CountTable",
+        *,
+        multinomial: bool = False,
+        exact: bool = False,
+    ) -> Number:
+        """Π p(x)^c(x): the probability of one sequence that has these counts.
+
+        With `multinomial=True` it is the probability of the counts, in any order.
+
+        >>> coin = Distribution({"heads": 0.5, "tails": 0.5})
+        >>> coin.likelihood({"heads": 2, "tails": 1}, multinomial=True, exact=True)
+        Fraction(3, 8)
+        """
+        if not exact:
+            return from_log(self.log_likelihood(counts, multinomial=multinomial), "log_likelihood")
+        observed = self._observed(counts, True, Fraction)
+        limits.check_exact(10, sum(c * bits([p]) for p, c in observed), "This likelihood")
+        result, drawn = Fraction(1), 0
+        for p, c in observed:
+            drawn += c
+            result *= p**c * (math.comb(drawn, c) if multinomial else 1)
+        return result
+
+    def _observed(self, counts: Any, whole_only: bool, kind: Kind) -> list[tuple[Any, Any]]:
+        """(p, count) for each label that was seen."""
+        p = self.probabilities(kind).tolist()
+        pairs = []
+        for label, count in mapping(counts, "counts", '{"heads": 3, "tails": 7}').items():
+            c = as_fraction(count, f"The count of {label!r}")
+            if whole_only and c.denominator != 1:
+                raise InputError(f"The count of {label!r} must be a whole number here.")
+            if c:
+                position = self.labels.require(label, "an outcome of this distribution")
+                pairs.append((p[position], int(c) if c.denominator == 1 else float(c)))
+        return pairs
+
+    def _shown(self) -> list[tuple[Any, Number]]:
+        return super()._shown() if len(self) <= MOST_ROWS else self.top(MOST_ROWS // 2)
+
+    def _picture(self) -> Bars:
+        return Bars(self._shown(), len(self))

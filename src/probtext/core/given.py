@@ -1,0 +1,130 @@
+"""Probabilities that a user gives, rather than ones estimated from counts."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from probtext.core.numbers import SMALLEST, Array, Kind, as_fraction, convert
+from probtext.errors import InputError, InputTypeError, brief
+from probtext.frozen import Frozen
+
+TOLERANCE = 1e-9
+ROUNDING = 1e-12
+
+
+def numbers(values: Any, name: Callable[[int], str]) -> Array:
+    """A private, flat copy of non-negative numbers. `name(i)` says where entry i is.
+
+    Whole numbers and floats keep their type. With a Fraction or a string among them, all become
+    Fractions.
+    """
+    if isinstance(values, np.ndarray) and values.dtype.kind == "f" and values.itemsize < 8:
+        values = values.astype(str).astype(float)  # float32's 0.1 is meant to be 0.1
+    if isinstance(values, np.ndarray) and values.dtype.kind in "bif":
+        array = values.astype(float if values.dtype.kind == "f" else np.int64, order="C").ravel()
+    else:
+        items = values.ravel().tolist() if isinstance(values, np.ndarray) else list(values)
+        types = set(map(type, items))
+        array = np.array(items) if types <= {int, float, np.int64, np.float64} else np.array([None])
+        if array.dtype.kind not in "if":
+            array = np.array([_fraction(x, i, name) for i, x in enumerate(items)], object)
+    if array.dtype != object and array.size and not 0 <= array.min() <= array.max() < 1e308:
+        bad = int(np.argmin((array >= 0) & (array < 1e308)))
+        as_fraction(array[bad], name(bad))  # raises, with the usual message
+    return array
+
+
+def _fraction(value: Any, position: int, name: Callable[[int], str]) -> Fraction:
+    try:
+        return as_fraction(value)
+    except InputError:  # only now is it worth finding out where the value is
+        return as_fraction(value, name(position))
+
+
+def exact_row(row: list[Fraction]) -> list[Fraction]:
+    """A row that nearly sums to 1, made to do so exactly.
+
+    In [0.7, 1 - 0.7] the second float is not quite 3/10, and so has a huge denominator. That entry
+    takes up the difference, if it hardly moves. Otherwise the whole row is scaled.
+    """
+    total = sum(row, Fraction(0))
+    if total == 1:
+        return row
+    odd = max(range(len(row)), key=lambda i: row[i].denominator)
+    if abs(1 - total) < Fraction(TOLERANCE) * row[odd]:
+        return [p + 1 - total if i == odd else p for i, p in enumerate(row)]
+    return [p / total for p in row]
+
+
+class GivenRows(Frozen):
+    """Checked rows of probabilities, end to end: row i is `given[bounds[i]:bounds[i + 1]]`."""
+
+    given: Array
+    bounds: Array
+    floats: Array
+
+    def __init__(
+        self, values: Any, bounds: Array, name: Callable[[int], str], tolerance: float = TOLERANCE
+    ) -> None:
+        def entry_name(entry: int) -> str:
+            return f"A probability in {name(int(bounds.searchsorted(entry, 'right')) - 1)}"
+
+        self.given = given = numbers(values, entry_name)
+        self.bounds = bounds
+        floats = convert(given, float)
+        lengths = bounds[1:] - bounds[:-1]
+        if not lengths.all():
+            raise InputError(f"There are no probabilities in {name(int(lengths.argmin()))}.")
+        if given.dtype == object and (tiny := (floats < SMALLEST) & (given > 0)).any():
+            raise InputError(f"{entry_name(int(tiny.argmax()))} is too small for a float.")
+        with np.errstate(over="ignore"):
+            sums = np.add.reduceat(floats, bounds[:-1])
+        misses = abs(sums - 1)
+        worst = misses.max(initial=0)
+        if worst > tolerance * 1.000001:
+            row = int(np.argmax(misses > tolerance))
+            raise InputError(
+                f"The probabilities in {name(row)} sum to {sums[row]:.12g}, not 1. "
+                'Correct them, and write a value such as a third as "1/3".'
+            )
+        if worst > ROUNDING:
+            floats = floats / np.repeat(np.where(misses > ROUNDING, sums, 1), lengths)
+        self.floats = floats
+
+    def row(self, row: int, kind: Kind) -> Array:
+        """One row in a number type."""
+        span = slice(self.bounds[row], self.bounds[row + 1])
+        if kind is not Fraction:
+            return np.asarray(convert(self.floats[span], kind))
+        return np.array(exact_row(convert(self.given[span], Fraction).tolist()), object)
+
+    def values(self, kind: Kind) -> Array:
+        """Every entry in a number type."""
+        return self._fractions if kind is Fraction else convert(self.floats, kind)
+
+    @cached_property
+    def _fractions(self) -> Array:
+        return np.concatenate([self.row(row, Fraction) for row in range(len(self.bounds) - 1)])
+
+
+def grid_of(values: Any, shape: tuple[int, ...] | None, name: str) -> Array:
+    """Nested lists, an array or a frame as an array, with its entries left as they were given."""
+    if hasattr(values, "to_numpy"):
+        values = values.to_numpy()
+    if isinstance(values, list | tuple):
+        try:
+            values = np.array(values, dtype=object)
+        except ValueError:
+            raise InputError(f"The rows of {name} must all have the same length.") from None
+        if values.size and isinstance(values.flat[0], list | tuple | np.ndarray):
+            raise InputError(f"The rows of {name} must all have the same length.")
+    if not isinstance(values, np.ndarray):
+        raise InputTypeError(f"{name} must be a list of rows or an array, not {brief(values)}.")
+    if shape is not None and values.shape != shape:
+        if values.ndim != 2 or values.shape != (math.prod(shape[:-1]), shape[-1]):
+            raise InputError(f"{name} has shape {values.shape}, but its labels need {shape}.")
+    return np.asarray(values)

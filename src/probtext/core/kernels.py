@@ -1,0 +1,180 @@
+"""The array tricks that make counting fast. No probability happens here.
+
+A row of small integers, such as the ids of three words, is *packed* into one 64-bit key, the way
+digits make a number. Sorting the keys brings equal rows together, and the length of each run is a
+count. Rows too wide for one key have their first columns replaced by a rank, so nothing overflows.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+
+from probtext.core.numbers import Array
+
+KEY_LIMIT = 1 << 63
+ID = np.int32
+
+
+def pack(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
+    """One key for each row. Keys sort as the rows do."""
+    keys = columns[0].astype(np.int64)
+    for column, size in zip(columns[1:], sizes[1:]):
+        keys *= size
+        keys += column
+    return keys
+
+
+def unpack(keys: Array, sizes: Sequence[int]) -> list[Array]:
+    """The columns that `pack` made the keys from."""
+    columns = []
+    for size in sizes[:0:-1]:
+        rest = keys // size
+        columns.append((keys - rest * size).astype(ID))
+        keys = rest
+    return [keys.astype(ID), *reversed(columns)]
+
+
+def columns_that_fit(sizes: Sequence[int]) -> int:
+    """How many leading columns one key can hold."""
+    capacity = 1
+    for position, size in enumerate(sizes):
+        capacity *= size
+        if capacity >= KEY_LIMIT:
+            return position
+    return len(sizes)
+
+
+def is_new(*columns: Array) -> Array:
+    """For each row, whether it differs from the row before."""
+    new = np.empty(len(columns[0]), bool)
+    new[:1] = True
+    np.not_equal(columns[0][1:], columns[0][:-1], out=new[1:])
+    for column in columns[1:]:
+        new[1:] |= column[1:] != column[:-1]
+    return new
+
+
+def run_bounds(*columns: Array) -> Array:
+    """Where each run of equal rows starts, and then where the last one ends."""
+    return np.concatenate((is_new(*columns), (True,))).nonzero()[0]
+
+
+def sort_keys(keys: Array, bound: int) -> tuple[Array, Array]:
+    """Keys below `bound` in order, and the position that each came from."""
+    shift = len(keys).bit_length()
+    if len(keys) < 1000 or bound << shift >= KEY_LIMIT:
+        order = keys.argsort()
+        return keys[order], order
+    # With the position in the low bits, a plain sort does the work of the slower argsort.
+    tagged = keys << shift
+    tagged |= np.arange(len(keys))
+    tagged.sort()
+    return tagged >> shift, tagged & ((1 << shift) - 1)
+
+
+def rank_rows(columns: Sequence[Array], sizes: Sequence[int]) -> tuple[Array, Array]:
+    """Each row's rank among the distinct rows, and the position where each of those first is."""
+    fit = columns_that_fit(sizes)
+    keys, order = sort_keys(pack(columns[:fit], sizes[:fit]), prod(sizes[:fit]))
+    new = is_new(keys)
+    ranks = np.empty(len(keys), ID)
+    ranks[order] = new.cumsum(dtype=ID) - 1
+    firsts = np.minimum.reduceat(order, new.nonzero()[0])
+    if fit == len(sizes):
+        return ranks, firsts
+    return rank_rows([ranks, *columns[fit:]], [len(firsts), *sizes[fit:]])
+
+
+def count_rows(
+    columns: Sequence[Array], sizes: Sequence[int], weights: Array | None = None
+) -> tuple[list[Array], Array]:
+    """The distinct rows in order, and how often each occurs (or its total weight)."""
+    if not len(columns[0]):
+        return [np.zeros(0, ID) for _ in sizes], np.zeros(0, np.int64)
+    fit = columns_that_fit(sizes)
+    if fit < len(sizes):
+        ranks, firsts = rank_rows(columns[:fit], sizes[:fit])
+        (rank, *rest), counts = count_rows(
+            [ranks, *columns[fit:]], [len(firsts), *sizes[fit:]], weights
+        )
+        examples = firsts[rank]
+        return [
+            *(column[examples].astype(ID, copy=False) for column in columns[:fit]),
+            *rest,
+        ], counts
+    keys, cells = pack(columns, sizes), prod(sizes)
+    if weights is None and cells <= max(1024, len(keys)):  # few cells: no need to sort
+        dense = np.bincount(keys)
+        distinct = dense.nonzero()[0]
+        return unpack(distinct, sizes), dense[distinct]
+    if weights is None:
+        keys.sort()
+        bounds = run_bounds(keys)
+        counts = bounds[1:] - bounds[:-1]
+    else:
+        keys, order = sort_keys(keys, cells)
+        bounds = run_bounds(keys)
+        counts = np.add.reduceat(weights[order], bounds[:-1])
+    keys = keys[bounds[:-1]]
+    return unpack(keys, sizes), counts
+
+
+def find_keys(sorted_keys: Array, keys: Array) -> Array:
+    """The position of each key among the sorted ones, or -1."""
+    if not len(sorted_keys):
+        return np.full(len(keys), -1)
+    if len(keys) < 1000:
+        positions = sorted_keys.searchsorted(keys)
+    else:  # searching in order stays in the processor's cache
+        order = keys.argsort()
+        positions = np.empty(len(keys), np.int64)
+        positions[order] = sorted_keys.searchsorted(keys[order])
+    return np.where(sorted_keys.take(positions, mode="clip") == keys, positions, -1)
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """range(start, start + length) for every pair, end to end."""
+    offsets: Array = np.repeat(starts - lengths.cumsum() + lengths, lengths)
+    return offsets + np.arange(len(offsets))
+
+
+class RowIndex:
+    """Finds rows, many at once or one at a time, among rows that are sorted and distinct."""
+
+    def __init__(self, columns: Sequence[Array], sizes: Sequence[int]) -> None:
+        # Each stage packs the rank found so far together with as many more columns as fit.
+        self._stages: list[tuple[int, Sequence[int], Array, memoryview]] = []
+        ranks: list[Array] = []
+        known, done = 1, 0
+        while done < len(sizes):
+            end = done + columns_that_fit([known, *sizes[done:]]) - 1
+            keys = pack([*ranks, *columns[done:end]], [known] * len(ranks) + [*sizes[done:end]])
+            if end < len(sizes):
+                new = is_new(keys)
+                ranks, keys = [new.cumsum() - 1], keys[new]
+            self._stages.append((done, sizes[done:end], keys, keys.data))
+            known, done = len(keys), end
+
+    def find(self, columns: Sequence[Array], count: int) -> Array:
+        """The position of each of `count` rows, or -1."""
+        positions = np.zeros(count, np.int64)
+        for first, sizes, keys, _ in self._stages:
+            # A miss at one stage is -1, which packs to a negative key and so misses again.
+            wanted = pack([positions, *columns[first : first + len(sizes)]], [1, *sizes])
+            positions = find_keys(keys, wanted)
+        return positions
+
+    def find_one(self, row: Sequence[int]) -> int:
+        """The position of one row, or -1. Plain integers avoid numpy's cost per call."""
+        position = 0
+        for column, sizes, _, keys in self._stages:
+            key = position
+            for size in sizes:
+                key = key * size + row[column]
+                column += 1
+            position = bisect_left(keys, key)
+            if position == len(keys) or keys[position] != key:
+                return -1
+        return position

@@ -1,0 +1,158 @@
+"""Three number types that run through the same formulas.
+
+`float` is the default. `Fraction` gives exact answers. `Decimal` has an almost unlimited exponent:
+a calculation that a float's range would spoil is run again on it, and users never see it.
+"""
+
+import math
+import re
+import sys
+from collections.abc import Hashable, Iterable
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from probtext import limits
+from probtext.errors import FloatRangeError, InputError, InputTypeError, brief
+
+Label: TypeAlias = Hashable
+Array: TypeAlias = NDArray[Any]
+Number: TypeAlias = float | Fraction
+"""An answer: a float, or a Fraction under `exact=True`."""
+Given: TypeAlias = float | Fraction | str
+"""A number as a user may write it: 0.5, Fraction(1, 2) or "1/2"."""
+Value: TypeAlias = Any
+"""What a formula works on: a number of any type, an array of them, or a term of a derivation."""
+Kind: TypeAlias = type[Any]
+"""A number type."""
+
+WIDE = Context(prec=25, Emin=MIN_EMIN, Emax=MAX_EMAX)
+SMALLEST = sys.float_info.min  # below this a float starts to lose digits
+
+
+def number_type(exact: bool) -> Kind:
+    return Fraction if exact else float
+
+
+def simplest_fraction(x: float) -> Fraction:
+    """The fraction with the smallest denominator that rounds to the float x >= 0.
+
+    >>> simplest_fraction(0.1), simplest_fraction(1 / 3)
+    (Fraction(1, 10), Fraction(1, 3))
+    """
+    if x.is_integer():
+        return Fraction(int(x))
+    # Everything between a/b and c/d rounds to x. Follow their continued fractions until they part.
+    a, b = ((Fraction(x) + Fraction(math.nextafter(x, 0))) / 2).as_integer_ratio()
+    c, d = ((Fraction(x) + Fraction(math.nextafter(x, math.inf))) / 2).as_integer_ratio()
+    p, q, p_before, q_before = 1, 0, 0, 1
+    while ((whole := a // b) + 1) * d >= c:
+        p, q, p_before, q_before = whole * p + p_before, whole * q + q_before, p, q
+        a, b, c, d = d, c - whole * d, b, a - whole * b
+    return Fraction((whole + 1) * p + p_before, (whole + 1) * q + q_before)
+
+
+def as_fraction(value: object, name: str = "A number") -> Fraction:
+    """A user's finite, non-negative number as a Fraction."""
+    if isinstance(value, Decimal) or (isinstance(value, np.floating) and value.itemsize < 8):
+        value = str(value)  # the digits that were meant, without a float32's rounding error
+    if isinstance(value, str):
+        try:
+            if re.search(r"[eE][-+]?[\d_]{4}", value):
+                raise ValueError  # 1e999999999 would take minutes to write out
+            value = Fraction(value)
+        except (ValueError, ZeroDivisionError):
+            raise InputError(
+                f'{name} must be a number such as 0.25 or "1/4", not {brief(value)}.'
+            ) from None
+    if not isinstance(value, Real):
+        raise InputTypeError(f"{name} must be a number, not {brief(value)}.")
+    number: Any = value.item() if isinstance(value, np.generic) else value
+    if not 0 <= number < 1e308:
+        raise InputError(f"{name} must be finite and not negative, not {brief(float_or(number))}.")
+    return Fraction(number) if isinstance(number, Rational) else simplest_fraction(float(number))
+
+
+def float_or(number: Any) -> Any:
+    """The float that reads best in a message, where there is one."""
+    return float(number) if abs(number) < 1e308 else number
+
+
+def convert(value: Value, kind: Kind) -> Value:
+    """A number or an array in another number type."""
+    if isinstance(value, np.ndarray):
+        if kind is float:
+            return value.astype(float, copy=False)
+        converted = (convert(x, kind) for x in value.ravel().tolist())
+        return np.fromiter(converted, object, value.size).reshape(value.shape)
+    if kind is float:
+        return float(value)
+    value = plain(value)
+    if kind is Fraction:
+        return simplest_fraction(value) if isinstance(value, float) else Fraction(value)
+    if isinstance(value, Fraction):
+        return WIDE.divide(value.numerator, value.denominator)
+    return Decimal(value) if isinstance(value, Decimal) else WIDE.create_decimal_from_float(value)
+
+
+def full(shape: int | tuple[int, ...], value: int, kind: Kind) -> Array:
+    """An array that holds one value throughout."""
+    return np.full(shape, kind(value), float if kind is float else object)
+
+
+def plain(value: Any) -> Any:
+    """A numpy scalar as the Python value that it holds."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def bits(fractions: Iterable[Fraction]) -> int:
+    """About how many bits a common denominator needs: the cost of exact work on these numbers."""
+    denominators = {fraction.denominator for fraction in fractions}
+    if len(denominators) > 200:
+        return sum(d.bit_length() for d in denominators)
+    return math.lcm(*denominators).bit_length()
+
+
+def log(value: Value) -> Value:
+    """The natural log of a number of any type or of a float array, with log 0 = -inf."""
+    if isinstance(value, np.ndarray):
+        with np.errstate(divide="ignore"):
+            return np.log(value)
+    if value == 0:
+        return -math.inf
+    if isinstance(value, Fraction) and not SMALLEST < value < 1e300:
+        return math.log(value.numerator) - math.log(value.denominator)
+    return float(value.ln(WIDE)) if isinstance(value, Decimal) else math.log(value)
+
+
+def answer(value: Value, log_form: str) -> Number:
+    """A probability as users get it. A positive one never turns into 0."""
+    if isinstance(value, Fraction):
+        return value
+    if 0 < value < SMALLEST:
+        raise FloatRangeError(
+            f"The probability is positive but too small for a float: its log is "
+            f"{log(value):.6g}. Use {log_form}."
+        )
+    return float(value)
+
+
+def from_log(log_probability: float, log_form: str) -> Number:
+    """exp(log p) as users get it."""
+    return answer(WIDE.exp(Decimal(log_probability)), log_form)
+
+
+def product(factors: Array, log_form: str) -> Number:
+    """The product of some probabilities, exact if they are."""
+    if factors.dtype != object:
+        result = float(factors.prod())
+        return result if result >= SMALLEST else from_log(float(log(factors).sum()), log_form)
+    size = sum(p.denominator.bit_length() for p in factors)
+    limits.check_exact(10, size, f"A product of {len(factors):,} probabilities")
+    # Reducing once, at the end, is far cheaper than reducing after every factor.
+    top = math.prod(p.numerator for p in factors)
+    return Fraction(top, math.prod(p.denominator for p in factors))

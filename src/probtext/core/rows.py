@@ -1,0 +1,93 @@
+"""A sparse table seen as rows: each context, with the outcomes that were seen after it."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from probtext.core.kernels import RowIndex, find_keys, pack, run_bounds
+from probtext.core.numbers import Array
+from probtext.frozen import Frozen
+
+
+class SparseRows(Frozen):
+    """Groups sorted cells by all axes but the last. Row r is cells `bounds[r]` to `bounds[r + 1]`.
+
+    A row or cell that is not stored has position -1.
+    """
+
+    codes: tuple[Array, ...]
+    shape: tuple[int, ...]
+    outcomes: Array
+    bounds: Array
+
+    def __init__(self, codes: Sequence[Array], shape: Sequence[int]) -> None:
+        self.codes, self.shape, self.outcomes = tuple(codes), tuple(shape), codes[-1]
+        if len(codes) > 1:
+            self.bounds = run_bounds(*codes[:-1])
+        else:
+            self.bounds = np.array([0, len(codes[0])] if len(codes[0]) else [0])
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def contexts(self) -> list[Array]:
+        """The context of each row, as one column of ids for each axis."""
+        return [column[self.bounds[:-1]] for column in self.codes[:-1]]
+
+    @cached_property
+    def lengths(self) -> Array:
+        """The number of cells in each row."""
+        return np.asarray(self.bounds[1:] - self.bounds[:-1])
+
+    @cached_property
+    def row_of_cell(self) -> Array:
+        return np.arange(len(self)).repeat(self.lengths)
+
+    def sums(self, values: Array) -> Array:
+        """The sum of a value of each cell over each row."""
+        return np.add.reduceat(
+            values, self.bounds[:-1], dtype=int if values.dtype == bool else None
+        )
+
+    def span(self, row: int) -> slice:
+        """The cells of one row."""
+        return slice(self.bounds[row], self.bounds[row + 1]) if row >= 0 else slice(0)
+
+    @cached_property
+    def _index(self) -> RowIndex:
+        return RowIndex(self.contexts, self.shape[:-1])
+
+    @cached_property
+    def _cell_keys(self) -> Array:
+        return pack([self.row_of_cell, self.outcomes], [len(self), self.shape[-1]])
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        return self.bounds.data, np.ascontiguousarray(self.outcomes).data
+
+    def find_rows(self, contexts: Sequence[Array], count: int) -> Array:
+        return self._index.find(contexts, count) if len(self) else np.full(count, -1)
+
+    def find_cells(self, rows: Array, outcomes: Array) -> Array:
+        return find_keys(self._cell_keys, rows * self.shape[-1] + outcomes)
+
+    def find_row(self, context: Sequence[int]) -> int:
+        return self._index.find_one(context) if len(self.outcomes) else -1
+
+    def find_cell(self, row: int, outcome: int) -> int:
+        if row < 0:
+            return -1
+        bounds, outcomes = self._views
+        end = bounds[row + 1]
+        cell = bisect_left(outcomes, outcome, bounds[row], end)
+        return cell if cell < end and outcomes[cell] == outcome else -1
+
+
+def gather(values: Array, positions: Array) -> Array:
+    """`values[positions]`, with 0 where the position is -1."""
+    if not len(values):
+        return np.zeros(len(positions), values.dtype)
+    return np.where(positions >= 0, values[positions], 0)

@@ -1,0 +1,188 @@
+"""Labels and their ids. Models work on ids; users only ever see labels."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import count, repeat
+from operator import itemgetter
+from typing import Any, overload
+
+import numpy as np
+
+from probtext.arguments import collection
+from probtext.core.kernels import ID
+from probtext.core.numbers import Array, Label, plain
+from probtext.errors import InputError, InputTypeError, brief, listing, unknown_label
+from probtext.frozen import Frozen
+
+
+class Vocabulary(Frozen, Sequence[Any]):
+    """Distinct labels in first-seen order. A label's id is its position.
+
+    It compares equal to a list or tuple of the same labels.
+
+    >>> words = Vocabulary(["i", "am", "i"])
+    >>> list(words), words.index("am")
+    (['i', 'am'], 1)
+    """
+
+    labels: tuple[Any, ...]
+
+    def __init__(self, labels: Iterable[Label] = ()) -> None:
+        encoder = Encoder()
+        encoder.encode(list(collection(labels, "labels")))
+        self.labels = encoder.vocabulary().labels
+
+    @classmethod
+    def of_distinct(cls, labels: Iterable[Label]) -> "Vocabulary":
+        """A vocabulary of labels that are known to be valid and distinct."""
+        vocabulary = cls.__new__(cls)
+        vocabulary.__dict__["labels"] = tuple(labels)
+        return vocabulary
+
+    @classmethod
+    def declared(cls, labels: Iterable[Label], name: str) -> "Vocabulary":
+        """Labels that a user lists for rows or columns, where a repeat must be a mistake."""
+        if isinstance(labels, Vocabulary):
+            return labels
+        listed = list(collection(labels, name))
+        vocabulary = cls(listed)
+        if len(vocabulary) < len(listed):
+            repeated = next(x for i, x in enumerate(listed) if vocabulary.ids[x] != i)
+            raise InputError(f"{brief(repeated)} occurs twice in {name}. List each label once.")
+        return vocabulary
+
+    @cached_property
+    def ids(self) -> dict[Any, int]:
+        """Each label's id."""
+        return dict(zip(self.labels, count()))
+
+    @cached_property
+    def _objects(self) -> Array:
+        return np.fromiter(self.labels, object, len(self.labels))
+
+    def find(self, label: object) -> int:
+        """A label's id, or -1."""
+        try:
+            return self.ids.get(label, -1)
+        except TypeError:  # unhashable, so not a label
+            return -1
+
+    def require(self, label: object, what: str, remedy: str = "") -> int:
+        """A label's id, or an error saying that it is not `what`."""
+        if (position := self.find(label)) < 0:
+            raise unknown_label(label, self.labels, what, remedy)
+        return position
+
+    def index(self, value: object, start: int = 0, stop: int | None = None) -> int:
+        """A label's id."""
+        position = self.require(value, "in this vocabulary")
+        return (
+            position
+            if not start and stop is None
+            else self.labels.index(value, start, stop or len(self))
+        )
+
+    def find_all(self, labels: Sequence[Any]) -> Array:
+        """The id of each label, or -1."""
+        if labels is self:
+            return np.arange(len(self), dtype=ID)
+        try:
+            return np.fromiter(map(self.ids.get, labels, repeat(-1)), ID, len(labels))
+        except TypeError:
+            raise _unhashable(labels) from None
+
+    def require_all(self, labels: Sequence[Any], what: str, remedy: str = "") -> Array:
+        """The id of each label, or an error for the first unknown one."""
+        ids = self.find_all(labels)
+        if len(ids) and ids.min() < 0:
+            raise unknown_label(labels[int(ids.argmin())], self.labels, what, remedy)
+        return ids
+
+    def decode(self, ids: Array) -> list[Any]:
+        """The label of each id."""
+        labels: list[Any] = self._objects.take(ids).tolist()
+        return labels
+
+    @overload
+    def __getitem__(self, position: int) -> Any: ...
+    @overload
+    def __getitem__(self, position: slice) -> "Vocabulary": ...
+    def __getitem__(self, position: int | slice) -> Any:
+        found = self.labels[position]
+        return Vocabulary.of_distinct(found) if isinstance(position, slice) else found
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.labels)
+
+    def __contains__(self, label: object) -> bool:
+        return self.find(label) >= 0
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Vocabulary | list | tuple):
+            return NotImplemented
+        return self is other or self.labels == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(self.labels)
+
+    def __repr__(self) -> str:
+        return f"Vocabulary([{listing(self.labels, 20)}])"
+
+
+class Encoder:
+    """Turns labels into ids, and hands the next free id to each new label."""
+
+    def __init__(self) -> None:
+        self._ids: defaultdict[Any, int] = defaultdict(count().__next__)
+
+    def encode(self, labels: Sequence[Any]) -> Array:
+        ids = self._ids
+        try:
+            # One itemgetter call does every look-up in C. It needs two labels to give a tuple.
+            found = itemgetter(*labels)(ids) if len(labels) > 1 else [ids[x] for x in labels]
+        except TypeError:
+            raise _unhashable(labels) from None
+        return np.fromiter(found, ID, len(labels))
+
+    def seen(self) -> list[Any]:
+        """The labels so far, unchecked."""
+        return list(self._ids)
+
+    def vocabulary(self) -> Vocabulary:
+        """The labels so far."""
+        labels = self.seen()
+        if not set(map(type, labels)) <= {str, int}:
+            labels = [_checked(label) for label in labels]
+        return Vocabulary.of_distinct(labels)
+
+
+def is_nan(value: Any) -> bool:
+    """Whether a value is unequal to itself, as NaN and pandas' NA are."""
+    try:
+        return bool(value != value)
+    except TypeError:  # NA has no truth value
+        return True
+
+
+def _checked(label: Any) -> Any:
+    if is_nan(label):
+        raise InputError(f"{label!r} cannot be a label. Drop or fill the missing values first.")
+    if type(label) is tuple:
+        return tuple(map(_checked, label))
+    return label if isinstance(label, np.datetime64 | np.timedelta64) else plain(label)
+
+
+def _unhashable(labels: Iterable[Any]) -> InputTypeError:
+    for label in labels:
+        try:
+            hash(label)
+        except TypeError:
+            return InputTypeError(
+                f"{brief(label)} cannot be a label, because it is not hashable. "
+                "Use a string, a number or a tuple, and check how deeply the lists are nested."
+            )
+    return InputTypeError("Some labels cannot be compared. Drop or fill the missing values first.")

@@ -1,0 +1,41 @@
+"""Immutability, shared by tables, results and the settings of models."""
+
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from probtext.errors import ImmutableError
+
+T = TypeVar("T")
+
+
+def read_only(value: T) -> T:
+    """Lock an array, or a tuple of arrays, against writing."""
+    if isinstance(value, np.ndarray):
+        value.setflags(write=False)
+    elif type(value) is tuple and value and isinstance(value[0], np.ndarray):
+        for array in value:
+            read_only(array)
+    return value
+
+
+class Frozen:
+    """Each public attribute is set once, and arrays among them are read-only."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        attributes = self.__dict__
+        if name[0] != "_" and (name in attributes or hasattr(type(self), name)):
+            raise ImmutableError(f"{type(self).__name__}.{name} cannot change. Make a new one.")
+        attributes[name] = read_only(value)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Caches are rebuilt on demand, and some of them cannot be pickled.
+        return {
+            name: value
+            for name, value in self.__dict__.items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update({name: read_only(value) for name, value in state.items()})

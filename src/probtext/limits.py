@@ -1,0 +1,45 @@
+"""The sizes past which probtext refuses a job at once, rather than run out of time or memory.
+
+They are read at each use, so a program with more memory or patience can assign larger ones.
+"""
+
+from probtext.errors import TooLargeError
+
+TABLE_CELLS = 50_000_000
+"""Cells in one dense table, factor or result: 400 MB of floats."""
+
+EXACT_CELLS = 2_000_000
+"""Cells in one dense table of fractions."""
+
+EXACT_WORK = 30_000_000
+"""Operations on fractions, with long fractions counted as many: up to about a minute."""
+
+ENUMERATION_TERMS = 1_000_000
+"""Terms in a sum by enumeration, and assignments that a predicate is tried on."""
+
+STEP_WORK = 20_000_000_000
+"""Multiplications in stepping a chain that is too large to square."""
+
+NGRAM_ORDER = 32
+"""Tokens in an n-gram."""
+
+FILE_BYTES = 1 << 30
+"""Bytes in a file, after unpacking."""
+
+
+def check_cells(cells: int, what: str, remedy: str, exact: bool = False) -> None:
+    """Refuse a dense table before it is allocated."""
+    limit = EXACT_CELLS if exact else TABLE_CELLS
+    if cells > limit:
+        size = f"{cells:,}" if cells < 10**24 else f"about 2^{cells.bit_length() - 1}"
+        kind = "exact cells" if exact else "cells"
+        raise TooLargeError(f"{what} needs {size} {kind}; the limit is {limit:,}. {remedy}")
+
+
+def check_exact(operations: float, bits: float, what: str) -> None:
+    """Refuse exact arithmetic that would not finish. Reducing a fraction costs bits squared."""
+    if operations * (1 + bits / 1000) ** 2 > EXACT_WORK:
+        raise TooLargeError(
+            f"{what} is too much for exact arithmetic: about {operations:,.0f} operations on "
+            f"fractions of up to {bits * 0.3:,.0f} digits. Leave out exact=True."
+        )

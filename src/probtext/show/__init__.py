@@ -1,0 +1,1 @@
+"""Text, HTML, Markdown, LaTeX, SVG and DOT. These modules draw plain values and know no model."""

@@ -1,0 +1,208 @@
+"""A derivation: equations, notes and tables that lead to an answer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from probtext.show.grid import Grid
+from probtext.show.notation import Latex, Plain, is_exact, terminates
+from probtext.show.terms import Symbol, Term, symbol
+from probtext.show.text import columns, decimal_text, html, label_text, latex, markdown
+from probtext.show.view import Viewable, notebook_block
+
+LINE_WIDTH = 92
+LATEX_WIDTH = 58
+MOST_STEPS = 40
+
+
+class Equation(NamedTuple):
+    name: Symbol
+    term: Term
+
+
+Step: TypeAlias = Equation | Symbol | Grid
+"""A bare symbol is a note: a sentence with labels in it."""
+
+
+class Derivation(Viewable):
+    """The working behind an answer. `value` is the answer, and `str()` is the working as text."""
+
+    value: Any
+    steps: tuple[Step, ...]
+
+    def __init__(self, steps: Sequence[Step], value: Any) -> None:
+        self.steps, self.value = tuple(steps), value
+
+    def _prefers_decimals(self) -> bool:
+        """Whether the inputs read like 0.3 rather than like counts or 1/4."""
+        equations = [step for step in self.steps if isinstance(step, Equation)]
+        derived = {equation.name for equation in equations if equation.term.operation}
+        inputs = [
+            leaf.value
+            for equation in equations
+            for leaf in equation.term.leaves()
+            if leaf.name and leaf.name not in derived and isinstance(leaf.value, Fraction)
+        ]
+        return all(terminates(x) and x <= 1 for x in inputs) and any(
+            x.denominator % 5 == 0 for x in inputs
+        )
+
+    def _lines(self, equation: Equation, notation: Plain) -> list[tuple[str, list[str]]]:
+        """Each line's = or ≈, and its pieces: the formula, its numbers, then the result."""
+        term, lines = equation.term, []
+        if term.operation or term.name not in (None, equation.name):
+            lines.append(("=", notation.pieces(term, symbols=True)))
+        if term.operation:
+            exact = all(is_exact(leaf.value) for leaf in term.leaves())
+            lines.append(("=" if exact else "≈", notation.pieces(term, symbols=False)))
+        result = notation.number(term.value, 4)[0]
+        if (
+            is_exact(term.value)
+            and term.value % 1
+            and not (notation.decimals and terminates(term.value))
+        ):
+            decimal = decimal_text(term.value)
+            sign = "=" if Fraction(decimal) == term.value else "≈"
+            result += f" {_sign(sign, notation)} {notation.decimal(decimal)}"
+        lines.append(("=" if is_exact(term.value) else "≈", [result]))
+        return [line for i, line in enumerate(lines) if not i or line[1] != lines[i - 1][1]]
+
+    def _text_equation(self, equation: Equation, decimals: bool) -> str:
+        notation = Plain(decimals)
+        name = notation.symbol(equation.name)
+        # Under a long name, lines start near the margin, so that they have room.
+        hanging = columns(name) > 32
+        indent = " " * (3 if hanging else columns(name))
+        rows = []
+        for sign, pieces in self._lines(equation, notation):
+            first, *rest = _wrap(pieces, LINE_WIDTH - len(indent), columns)
+            rows += [f"{indent} {sign} {first}", *(f"{indent}   {row}" for row in rest)]
+        text = "\n".join(rows)
+        return f"{name}\n{text}" if hanging else name + text[len(indent) :]
+
+    def _latex_equation(self, equation: Equation, decimals: bool) -> str:
+        notation = Latex(decimals)
+        name = notation.symbol(equation.name)
+        hanging = _printed_width(name) > 24
+        rows = []
+        for sign, pieces in self._lines(equation, notation):
+            first, *rest = _wrap(pieces, LATEX_WIDTH, _printed_width)
+            rows += [f"&{_sign(sign, notation)} {first}", *(rf"&\quad {row}" for row in rest)]
+        body = " \\\\\n".join([f"&{name}", *rows] if hanging else [f"{name} {rows[0]}", *rows[1:]])
+        return f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
+
+    def _blocks(self) -> Iterator[str | Symbol | Grid]:
+        """The steps, with each run of equations as one block of text."""
+        decimals = self._prefers_decimals()
+        run: list[str] = []
+        for step in (*self.steps, None):
+            if isinstance(step, Equation):
+                run.append(self._text_equation(step, decimals))
+                continue
+            if run:
+                yield "\n\n".join(run)
+                run = []
+            if step is not None:
+                yield step
+
+    def __repr__(self) -> str:
+        return "\n\n".join(
+            b if isinstance(b, str) else b.text() if isinstance(b, Grid) else Plain().symbol(b)
+            for b in self._blocks()
+        )
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for block in self._blocks():
+            if isinstance(block, str):
+                parts.append(
+                    f'<pre style="margin:8px 0;white-space:pre;background:none">{html(block)}</pre>'
+                )
+            elif isinstance(block, Grid):
+                parts.append(block.html())
+            else:
+                parts.append(f'<p style="margin:8px 0">{html(Plain().symbol(block))}</p>')
+        return notebook_block("".join(parts))
+
+    def to_markdown(self) -> str:
+        """The working as Markdown. Equations are in code blocks, which every viewer shows."""
+        parts = []
+        for block in self._blocks():
+            if isinstance(block, str):
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block))])
+                parts.append(f"{fence}text\n{block}\n{fence}")
+            elif isinstance(block, Grid):
+                parts.append(block.markdown())
+            else:
+                parts.append(markdown(Plain().symbol(block)))
+        return "\n\n".join(parts) + "\n"
+
+    def to_latex(self, *, standalone: bool = False) -> str:
+        """The working as LaTeX that needs amsmath. With `standalone=True`, a whole document."""
+        decimals = self._prefers_decimals()
+        parts = []
+        for step in self.steps:
+            if isinstance(step, Equation):
+                parts.append(self._latex_equation(step, decimals))
+            elif isinstance(step, Grid):
+                parts.append(step.latex())
+            else:
+                parts.append("\n" + latex(step.template.format(*map(label_text, step.labels))))
+        body = "\n".join(parts).lstrip() + "\n"
+        return latex_document(body) if standalone else body
+
+
+def latex_document(body: str) -> str:
+    """A whole document around some LaTeX."""
+    return (
+        "\\documentclass{article}\n\\usepackage{iftex}\n"
+        "\\ifPDFTeX\\usepackage[T1]{fontenc}\\usepackage{lmodern}\\fi\n"
+        "\\usepackage{amsmath}\n\\usepackage[margin=2cm]{geometry}\n\\allowdisplaybreaks\n"
+        f"\\setlength{{\\parindent}}{{0pt}}\n\\begin{{document}}\n{body}\\end{{document}}\n"
+    )
+
+
+class Working:
+    """Collects the steps of a derivation."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+
+    def define(self, name: Symbol | str, term: Term) -> Term:
+        """Show `name = term`, and return the name for use in later steps."""
+        name = Symbol(name) if isinstance(name, str) else name
+        self.steps.append(Equation(name, term))
+        return Term(term.value, name)
+
+    def note(self, template: str, *labels: Any) -> None:
+        self.steps.append(symbol(template, *labels))
+
+    def table(self, grid: Grid) -> None:
+        self.steps.append(grid)
+
+    def done(self, value: Any) -> Derivation:
+        """The finished derivation. The middle of a very long one is left out."""
+        steps = self.steps
+        if len(steps) > MOST_STEPS:
+            left_out = Symbol(f"({len(steps) - MOST_STEPS + 1:,} steps like these are left out.)")
+            steps = [*steps[: MOST_STEPS - 7], left_out, *steps[-6:]]
+        return Derivation(steps, value)
+
+
+def _sign(sign: str, notation: Plain) -> str:
+    return r"\approx" if sign == "≈" and isinstance(notation, Latex) else sign
+
+
+def _printed_width(formula: str) -> int:
+    return len(re.sub(r"\\[a-zA-Z]+|[{}]", "", formula))
+
+
+def _wrap(pieces: list[str], width: int, measure: Any) -> list[str]:
+    rows = pieces[:1]
+    for piece in pieces[1:]:
+        if measure(rows[-1]) + measure(piece) < width:
+            rows[-1] += " " + piece
+        else:
+            rows.append(piece)
+    return rows

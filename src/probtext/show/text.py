@@ -1,0 +1,110 @@
+"""Labels and numbers as text, and the escapes that keep a label text in each format."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from probtext.errors import brief
+
+
+def label_text(label: object, width: int = 40) -> str:
+    """A label as it is shown. One that would be invisible or misleading is quoted."""
+    if not isinstance(label, str):
+        return brief(label, width)
+    joined = label.replace("\u200c", "").replace("\u200d", "")  # joiners are part of words
+    if not joined or label != label.strip() or not joined.isprintable():
+        return brief(label, width)
+    return label if len(label) <= width else label[: width - 1] + "…"
+
+
+def is_short(fraction: Fraction) -> bool:
+    """Whether a fraction is short enough to be worth reading."""
+    return max(abs(fraction.numerator), fraction.denominator) < 10**18
+
+
+def decimal_text(value: Any, digits: int = 4) -> str:
+    """A number to some significant digits, also where a float could not hold it."""
+    if isinstance(value, Fraction):
+        from probtext.core.numbers import WIDE
+
+        value = WIDE.divide(value.numerator, value.denominator)
+    if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) > 300 and value:
+        return f"{value:.{digits - 1}e}"
+    number = float(value)
+    return f"{number:.0f}" if 10**digits <= abs(number) < 1e15 else f"{number + 0:.{digits}g}"
+
+
+def number_text(value: Any, digits: int = 4) -> str:
+    """A table cell: whole numbers and short fractions in full, and None as undefined."""
+    if value is None:
+        return "undefined"
+    if isinstance(value, int | Fraction) and is_short(Fraction(value)):
+        return str(value)
+    if isinstance(value, complex):
+        return f"{value:.{digits}g}"
+    return decimal_text(value, digits)
+
+
+def columns(text: str) -> int:
+    """The width of text in a terminal: East Asian letters take two columns, and marks none."""
+    if text.isascii():
+        return len(text)
+    visible = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
+
+
+def html(text: str) -> str:
+    """Text for HTML and SVG."""
+    return text.translate(_HTML)
+
+
+def markdown(text: str) -> str:
+    """Text for Markdown, also where $ would start a formula."""
+    return re.sub(r"[\\`*_{}\[\]<>#|$&~!^@:]|^[-+]|(?<=^\d)[.)]|(?<=www)\.", r"\\\g<0>", text)
+
+
+def latex(text: str) -> str:
+    """Text for LaTeX's text mode."""
+    # Empty groups break ligatures such as -- and ,, that would print as other characters.
+    return re.sub(r"([-,])(?=\1)", r"\1{}", text.translate(_LATEX))
+
+
+def dot(text: str) -> str:
+    """A quoted string for Graphviz, which also reads entities such as &lt; in labels."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
+
+
+MATH_SYMBOLS = {
+    "α": r"\alpha ",
+    "β": r"\beta ",
+    "γ": r"\gamma ",
+    "δ": r"\delta ",
+    "λ": r"\lambda ",
+    "π": r"\pi ",
+    "·": r"\cdot ",
+    "×": r"\times ",
+    "…": r"\ldots ",
+    "≈": r"\approx ",
+    "→": r"\rightarrow ",
+    "←": r"\leftarrow ",
+    "‖": r"\Vert ",
+}
+_HTML = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;"})
+_LATEX = str.maketrans(
+    {c: "\\" + c for c in "#$%&_{}"}
+    | {c: "{" + c + "}" for c in "[]*"}  # after \\ these would be read as its arguments
+    | {c: rf"\ensuremath{{{command.strip()}}}" for c, command in MATH_SYMBOLS.items()}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "'": r"\textquotesingle{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\texttt{\char34}",
+    }
+)

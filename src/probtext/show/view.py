@@ -1,0 +1,56 @@
+"""How an object appears at the prompt and in a notebook."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from probtext.frozen import Frozen
+from probtext.show.text import html
+
+
+class Picture(Protocol):
+    """Anything that can be drawn as text and as HTML."""
+
+    def text(self) -> str: ...
+    def html(self) -> str: ...
+
+
+class Stack(NamedTuple):
+    """Pictures one under another, each with a title."""
+
+    parts: Sequence[tuple[str, Picture]]
+
+    def text(self) -> str:
+        texts = [(title, picture.text()) for title, picture in self.parts]
+        return "\n".join(f"{title}:\n{text}" if title else text for title, text in texts if text)
+
+    def html(self) -> str:
+        return "".join(
+            f"<div><b>{html(title)}</b></div>{part.html()}" for title, part in self.parts
+        )
+
+
+def notebook_block(content: str) -> str:
+    """Wrap HTML for a notebook. The classes stop MathJax from reading $ in a label as maths."""
+    return f'<div class="probtext tex2jax_ignore mathjax_ignore" style="overflow-x:auto">{content}</div>'
+
+
+class Viewable(Frozen):
+    """An object with a one-line summary and, under it, a bounded picture."""
+
+    def _summary(self) -> str:
+        raise NotImplementedError
+
+    def _picture(self) -> Picture | None:
+        return None
+
+    def _caption(self) -> str:
+        return self._summary()
+
+    def __repr__(self) -> str:
+        picture = self._picture()
+        return "\n".join(filter(None, [self._summary(), picture.text() if picture else ""]))
+
+    def _repr_html_(self) -> str:
+        picture = self._picture()
+        caption = f'<div style="opacity:.75;font-size:90%">{html(self._caption())}</div>'
+        return notebook_block(caption + (picture.html() if picture else ""))
