@@ -1,0 +1,122 @@
+"""Probability from counts: count, smooth, normalise.
+
+>>> import probtext as pt
+>>> lm = pt.NGramModel(2, smoothing=pt.Laplace()).fit(["I am Groot", "We are Groot"])
+>>> lm.prob("groot", given="am", exact=True)
+Fraction(1, 3)
+"""
+
+from probtext import limits, plot
+from probtext.bayes.bif import read_bif
+from probtext.bayes.network import BayesianNetwork
+from probtext.bayes.sampling import SampledDistribution
+from probtext.bayes.xmlbif import read_xmlbif
+from probtext.core.conditional import ConditionalTable
+from probtext.core.counts import CountTable
+from probtext.core.distribution import Distribution
+from probtext.core.labelled import Matrix, Values
+from probtext.core.smoothing import MLE, Laplace
+from probtext.core.vocabulary import Vocabulary
+from probtext.errors import (
+    ConvergenceError,
+    FileAccessError,
+    FileFormatError,
+    FloatRangeError,
+    ImmutableError,
+    ImpossibleEvidenceError,
+    InputError,
+    InputTypeError,
+    MissingExtraError,
+    MissingFileError,
+    NotFittedError,
+    ProbtextError,
+    TooLargeError,
+    UndefinedProbabilityError,
+    UnknownLabelError,
+)
+from probtext.markov.chain import MarkovChain, pagerank
+from probtext.markov.hmm import HiddenMarkovModel
+from probtext.ngram.arpa import ArpaModel
+from probtext.ngram.arpa_reader import read_arpa
+from probtext.ngram.model import NGramModel
+from probtext.ngram.smoothing import (
+    AbsoluteDiscounting,
+    Interpolation,
+    KneserNey,
+    StupidBackOff,
+    WittenBell,
+)
+from probtext.saving import load, save
+from probtext.show.derivation import Derivation
+from probtext.text.bpe import BytePairEncoder
+from probtext.text.corpus import read_corpus
+from probtext.text.matrix import TermMatrix
+from probtext.text.naive_bayes import NaiveBayes
+from probtext.text.sentences import sentences
+from probtext.text.tfidf import BM25, BagOfWords, TfIdf
+from probtext.text.tokenizer import Tokenizer, tokenize
+
+__version__ = "0.1.0"
+
+__all__ = [
+    # core
+    "ConditionalTable",
+    "CountTable",
+    "Distribution",
+    "Laplace",
+    "MLE",
+    "Matrix",
+    "Values",
+    "Vocabulary",
+    # text
+    "BM25",
+    "BagOfWords",
+    "BytePairEncoder",
+    "NaiveBayes",
+    "TermMatrix",
+    "TfIdf",
+    "Tokenizer",
+    "read_corpus",
+    "sentences",
+    "tokenize",
+    # n-grams
+    "AbsoluteDiscounting",
+    "ArpaModel",
+    "Interpolation",
+    "KneserNey",
+    "NGramModel",
+    "StupidBackOff",
+    "WittenBell",
+    "read_arpa",
+    # chains
+    "HiddenMarkovModel",
+    "MarkovChain",
+    "pagerank",
+    # networks
+    "BayesianNetwork",
+    "SampledDistribution",
+    "read_bif",
+    "read_xmlbif",
+    # everywhere
+    "Derivation",
+    "limits",
+    "load",
+    "plot",
+    "save",
+    # errors
+    "ConvergenceError",
+    "FileAccessError",
+    "FileFormatError",
+    "FloatRangeError",
+    "ImmutableError",
+    "ImpossibleEvidenceError",
+    "InputError",
+    "InputTypeError",
+    "MissingExtraError",
+    "MissingFileError",
+    "NotFittedError",
+    "ProbtextError",
+    "TooLargeError",
+    "UndefinedProbabilityError",
+    "UnknownLabelError",
+]

@@ -1,0 +1,249 @@
+"""BIF, the text format for networks, in the dialects of bnlearn, JavaBayes, aGrUM and Quantum Fog.
+
+In a `table`, the node's own state varies slowest. Labelled rows come in any order and override the
+`table`, and `default` fills the rows that neither gives.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from probtext.bayes.exchange import (
+    TYPE_PROPERTY,
+    Contents,
+    blaming,
+    floats,
+    written_names,
+    written_rows,
+)
+from probtext.bayes.network import BayesianNetwork
+from probtext.core.conditional import describe
+from probtext.errors import InputError, brief
+from probtext.files import FilePath, path_text, read_text, write_text
+
+_QUOTE_OR_COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*(?:.*?\*/|.*)', re.DOTALL)
+_PROPERTY = re.compile(
+    r"property(?<![^\s{};]property)[ \t]++(?![,{}|)])(?:[^;\n]{0,2000}+;|[^;\n}]*+)", re.IGNORECASE
+)
+_BLOCK = re.compile(
+    r"""\s*+(?:
+        probability \s*+ \( (?P<family>[^(){}]*+) \) \s*+ \{ (?P<rows>[^{}]*+) \}
+      | variable \s++ (?P<name>[^\s{}]++) \s*+ \{ \s*+ (?:\0(?P<type>[a-z]++)\s*+)?
+            type \s++ discrete \s*+ \[ \s*+ (?P<size>\d{1,9}) \s*+ \] \s*+ \{ (?P<states>[^{}]*+) \} [\s;]*+
+            (?:\0(?P<type_after>[a-z]++)\s*+)? \}
+      | (?P<opens>network) [^{}]*+ \{
+      | (?P<closes>\})
+      | (?P<end>\Z)
+    )[\s;]*+""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_KEYWORDS = {
+    "network",
+    "variable",
+    "probability",
+    "property",
+    "type",
+    "discrete",
+    "table",
+    "default",
+}
+
+
+def read_bif(path: FilePath, *, encoding: str = "utf-8") -> BayesianNetwork:
+    """Read a network from a BIF file. A name that ends in .gz is unpacked."""
+    # Old files have comments in other encodings, so only bytes outside comments must decode.
+    reader = _Reader(read_text(path, encoding, errors="surrogateescape"), encoding)
+    with blaming(lambda: f"{path_text(path)}{reader.line()}"):
+        return reader.read()
+
+
+class _Reader:
+    def __init__(self, text: str, encoding: str) -> None:
+        self.quoted: list[str] = []
+        self.encoding, self.contents = encoding, Contents()
+        self.position: int | None = None
+        if '"' in text or "/" in text:
+            text = _QUOTE_OR_COMMENT.sub(self._set_aside, text)
+        self.text = _PROPERTY.sub(self._drop_property, text) if "property" in text.lower() else text
+
+    def _set_aside(self, match: re.Match[str]) -> str:
+        """Drop a comment, keeping its line ends. Swap a quoted name for \\0 and its number."""
+        if not match[0].startswith('"'):
+            return " " + "\n" * match[0].count("\n")
+        self.quoted.append(match[0][1:-1])
+        return f" \0{len(self.quoted) - 1} "
+
+    def _drop_property(self, match: re.Match[str]) -> str:
+        ours = re.fullmatch(rf"property {TYPE_PROPERTY} ([a-z]+)\s*;", match[0])
+        return f"\0{ours[1]} " if ours else " "
+
+    def line(self) -> str:
+        return (
+            ""
+            if self.position is None
+            else f", line {self.text.count(chr(10), 0, self.position) + 1}"
+        )
+
+    def _names(self, text: str) -> list[str]:
+        names = text.replace(",", " ").split()
+        return (
+            [self.quoted[int(n[1:])] if n[0] == "\0" else n for n in names]
+            if self.quoted
+            else names
+        )
+
+    def read(self) -> BayesianNetwork:
+        tables, declared_at, position, depth = [], {}, 0, 0
+        while (block := _BLOCK.match(self.text, position)) and block["end"] is None:
+            self.position, position = self._skip_space(block.start()), block.end()
+            if block["name"]:
+                declared_at[self._declare(block)] = self.position
+            elif block["family"] is not None:
+                tables.append(block)
+            elif (depth := depth + (1 if block["opens"] else -1)) < 0:
+                raise InputError("this } closes nothing.")
+        self.position = self._skip_space(position)
+        if block is None:
+            found = brief(
+                self.text[self.position : self.position + 60].partition("\n")[0].replace("\0", "#")
+            )
+            self._check_decoded(self.text[self.position : self.position + 60])
+            raise InputError(f"expected a whole network, variable or probability block at {found}.")
+        if depth:
+            raise InputError("the network block is never closed, so the file may be cut short.")
+        for table in tables:
+            self._define(table)
+        self.position = declared_at.get(self.contents.lacking_table() or "")
+        return self.contents.network()
+
+    def _skip_space(self, position: int) -> int:
+        while self.text[position : position + 1].isspace():
+            position += 1
+        return position
+
+    def _check_decoded(self, text: str) -> None:
+        if not text.isascii() and re.search("[\udc80-\udcff]", text):
+            raise InputError(
+                f'this is not {self.encoding} text. Name its encoding with encoding=, such as "cp1252".'
+            )
+
+    def _declare(self, block: re.Match[str]) -> str:
+        name, states = " ".join(self._names(block["name"])), self._names(block["states"])
+        self._check_decoded(name + "".join(states))
+        if len(states) != int(block["size"]):
+            raise InputError(
+                f"{name!r} is said to have {block['size']} states, but lists {len(states)}."
+            )
+        self.contents.declare(name, states, block["type"] or block["type_after"])
+        return name
+
+    def _define(self, block: re.Match[str]) -> None:
+        self.position = start = block.start("family")
+        if not (family := self._names(block["family"].replace("|", " "))):
+            raise InputError("this probability block names no variable.")
+        node, *parents = family
+        *sizes, m = self.contents.shape(node, parents)
+        spellings = [self.contents.spellings[parent] for parent in parents]
+        listed: dict[tuple[str, ...], tuple[list[float], int]] = {}
+        whole: dict[str, tuple[list[float], int]] = {}
+        end = block.start("rows")
+        for statement in block["rows"].split(";"):
+            end += len(statement) + 1
+            if not (statement := statement.lstrip()):
+                continue
+            self.position = end - 1 - len(statement)
+            if statement[0] == "(":
+                labels, _, numbers = statement[1:].partition(")")
+                if (context := tuple(self._names(labels))) in listed:
+                    raise InputError(f"{node!r} has two rows for {describe(parents, context)}.")
+                listed[context] = (
+                    floats(numbers.replace(",", " ").split(), m, "this row"),
+                    self.position,
+                )
+            else:
+                keyword, *fields = statement.replace(",", " ").split() or [","]
+                if (keyword := keyword.lower()) not in ("table", "default") or keyword in whole:
+                    raise InputError(
+                        f"expected a (row), or one table or default, not {brief(statement)}."
+                    )
+                whole[keyword] = (
+                    floats(
+                        fields, m * (prod(sizes) if keyword == "table" else 1), f"this {keyword}"
+                    ),
+                    self.position,
+                )
+        if "table" in whole:
+            rows, sources = (
+                np.array(whole["table"][0]).reshape(m, -1).T,
+                [whole["table"][1]] * prod(sizes),
+            )
+        elif "default" in whole:
+            rows, sources = (
+                np.tile(whole["default"][0], (prod(sizes), 1)),
+                [whole["default"][1]] * prod(sizes),
+            )
+        else:
+            rows, sources = np.zeros((prod(sizes), m)), [start] * prod(sizes)
+        positions = []
+        for context, (_, self.position) in listed.items():
+            if len(context) != len(parents):
+                raise InputError(
+                    f"this row needs one state for each of the {len(parents)} parents of {node!r}."
+                )
+            row = 0
+            for parent, states, state in zip(parents, spellings, context):
+                row = row * len(states) + (
+                    states.ids[state]
+                    if state in states.ids
+                    else states.require(state, f"a state of {parent!r}")
+                )
+            positions.append(row)
+            sources[row] = self.position
+        self.position = start
+        if not whole and len(listed) < len(rows):
+            absent = next(context for context in product(*spellings) if context not in listed)
+            raise InputError(
+                f"the table of {node!r} has no row for {describe(parents, absent) or 'itself'}."
+            )
+        if listed:
+            rows[positions] = [values for values, _ in listed.values()]
+        self.contents.define(
+            node, parents, rows, lambda row: setattr(self, "position", sources[row])
+        )
+
+
+def _can_hold(name: str) -> bool:
+    return (
+        name.isprintable()
+        and name.lower() not in _KEYWORDS
+        and not re.search(r'^$|[\s,;|(){}\[\]"]|/[/*]', name)
+    )
+
+
+def write_bif(network: BayesianNetwork, path: FilePath) -> None:
+    remedy = "BIF names are strings with no spaces, brackets or commas. Rename it, or use write_xmlbif or pt.save."
+    variables = written_names(network, _can_hold, remedy)
+    spellings = {node: states for node, states, _ in variables}
+
+    def blocks() -> Iterator[str]:
+        yield "network unknown {\n}\n"
+        for node, states, state_type in variables:
+            yield f"variable {node} {{\n  type discrete [ {len(states)} ] {{ {', '.join(states)} }};\n"
+            yield f"  property {TYPE_PROPERTY} {state_type};\n}}\n" if state_type else "}\n"
+        for node in network.nodes:
+            parents = network.parents(node)
+            yield f"probability ( {node}{' | ' if parents else ''}{', '.join(parents)} ) {{\n"
+            for context, row in zip(
+                product(*(spellings[p] for p in parents)), written_rows(network, node)
+            ):
+                yield (
+                    f"  ({', '.join(context)}) {', '.join(row)};\n"
+                    if parents
+                    else f"  table {', '.join(row)};\n"
+                )
+            yield "}\n"
+
+    write_text(path, blocks())

@@ -1,0 +1,164 @@
+"""Reading training data from CSV files, as spreadsheets and people save them."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from numbers import Real
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+
+from probtext.bayes.data import Column
+from probtext.core.numbers import Array
+from probtext.core.vocabulary import Encoder, Vocabulary
+from probtext.errors import FileFormatError, brief, listing, suggestion
+from probtext.files import FilePath, path_text, read_text
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 200
+
+
+def _tidy(cell: str) -> str:
+    return normalize("NFC", cell.strip())
+
+
+def _folded(label: object) -> str:
+    return _tidy(str(label)).casefold()
+
+
+def _lines(text: str, start: int = 0) -> Iterator[str]:
+    return (line[0] for line in re.compile(r"[^\n]*\n|[^\n]+").finditer(text, start))
+
+
+def read_csv(
+    path: FilePath,
+    nodes: Vocabulary,
+    declared: Mapping[Any, Vocabulary],
+    encoding: str,
+    all_columns: bool,
+) -> tuple[dict[Any, Column], Array]:
+    """Each node's column, and each row's line number."""
+    text, name = read_text(path, encoding), path_text(path)
+    head = list(islice(_lines(text), HEADER_WITHIN))
+    above, separator, width, positions = _find_header(head, nodes, name, all_columns)
+    reader = csv.reader(
+        _lines(text, sum(map(len, head[:above]))), delimiter=separator, skipinitialspace=True
+    )
+    encoders = {node: Encoder() for node in positions}
+    parts: dict[Any, list[Array]] = {node: [np.zeros(0, np.int32)] for node in positions}
+    lines: list[int] = []
+    rows = _rows(reader, above, width, lines, name)
+    while batch := list(islice(rows, 2000)):
+        cells = list(zip(*batch))
+        for node, position in positions.items():
+            parts[node].append(encoders[node].encode(cells[position]))
+    columns = {}
+    for node in positions:
+        cells_seen, codes = encoders[node].seen(), np.concatenate(parts.pop(node))
+        if broken := [i for i, cell in enumerate(cells_seen) if "\n" in cell.strip()]:
+            raise FileFormatError(
+                f"{name}, line {lines[int((codes == broken[0]).argmax())]}: the cell of {node!r} runs "
+                "over several lines. Look for a quote that is not closed."
+            )
+        columns[node] = Column(_states(cells_seen, node, declared.get(node), name), codes)
+    return columns, np.array(lines)
+
+
+def _find_header(
+    head: Sequence[str], nodes: Vocabulary, name: str, all_columns: bool
+) -> tuple[int, str, int, dict[Any, int]]:
+    """The header is the first line that names the most variables, under any separator."""
+    wanted = {_folded(node) for node in nodes}
+    best: tuple[tuple[int, int, int], int, str, list[str]] = (0, 0, 0), 0, ",", []
+    for number, line in enumerate(head):
+        for separator in SEPARATORS:
+            with suppress(csv.Error):
+                cells = [
+                    _tidy(c)
+                    for c in next(
+                        csv.reader([line], delimiter=separator, skipinitialspace=True), []
+                    )
+                ]
+                rank = len(wanted.intersection(map(_folded, cells))), -number, len(cells)
+                best = max(best, (rank, number, separator, cells), key=lambda option: option[0])
+        if best[0][0] == len(wanted):
+            break
+    (found, _, _), number, separator, header = best
+    positions = {}
+    exact = {_tidy(str(node)) for node in nodes}
+    for node in nodes:
+        matches = [i for i, cell in enumerate(header) if cell == _tidy(str(node))] or [
+            i
+            for i, cell in enumerate(header)
+            if _folded(cell) == _folded(node) and cell not in exact
+        ]
+        if len(matches) > 1:
+            raise FileFormatError(
+                f"{name}, line {number + 1}: two columns are called {node!r}. Rename one."
+            )
+        if matches:
+            positions[node] = matches[0]
+        elif all_columns or not found:
+            raise FileFormatError(
+                f"{name} has no column for {node!r}. Its header must name every variable, with commas, "
+                f"semicolons or tabs between; the closest line has {listing(header) or 'nothing'}.{suggestion(node, header)}"
+            )
+    while not header[-1]:
+        header.pop()
+    return number + 1, separator, len(header), positions
+
+
+def _rows(reader: Any, above: int, width: int, lines: list[int], name: str) -> Iterator[list[str]]:
+    """The rows that are not blank. Their line numbers are added to `lines`."""
+    line = above
+    try:
+        for row in reader:
+            first, line = line + 1, above + reader.line_num
+            if not (row and (row[0].strip() or "".join(row).strip())):
+                continue
+            if len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
+                raise FileFormatError(
+                    f"{name}, line {first}: there are {len(row)} cells, but the header has {width}. "
+                    "Mend the row, and quote any cell that holds the separator."
+                )
+            lines.append(first)
+            yield row
+    except csv.Error as error:
+        raise FileFormatError(
+            f"{name}, line {line + 1}: {error}. Look for a quote that is not closed."
+        ) from None
+
+
+def _states(cells: Sequence[str], node: Any, declared: Vocabulary | None, name: str) -> list[Any]:
+    """The state that each different cell stands for."""
+    tidy = list(map(_tidy, cells))
+    if declared is not None:
+        spelt, folded = {_tidy(str(state)): state for state in declared}, _by_folding(declared)
+        return [spelt[cell] if cell in spelt else _loosely(cell, folded, declared) for cell in tidy]
+    for spellings in _by_folding(Vocabulary(tidy)).values():
+        if len(spellings) > 1:
+            raise FileFormatError(
+                f"{name}: column {node!r} has {' and '.join(map(brief, spellings))}, which differ only "
+                f"by case. Declare the states that you mean, one or both: states={{{node!r}: [...]}}."
+            )
+    return tidy
+
+
+def _by_folding(labels: Vocabulary) -> dict[str, list[Any]]:
+    groups: dict[str, list[Any]] = {}
+    for label in labels:
+        groups.setdefault(_folded(label), []).append(label)
+    return groups
+
+
+def _loosely(cell: str, folded: dict[str, list[Any]], declared: Vocabulary) -> Any:
+    """The one declared state that a cell can mean: TRUE for True, or 1.0 for 1. Else the cell."""
+    if len(matches := folded.get(cell.casefold(), [])) == 1:
+        return matches[0]
+    with suppress(ValueError):
+        if (position := declared.find(float(cell))) >= 0 and isinstance(declared[position], Real):
+            return declared[position]
+    return cell

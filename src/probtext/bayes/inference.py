@@ -1,0 +1,183 @@
+"""What surrounds every exact query: choosing the tables that matter, and never inventing an answer."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from decimal import Decimal, localcontext
+from typing import Any
+
+import numpy as np
+
+from probtext.bayes.elimination import eliminate, maximize
+from probtext.bayes.factor import Factor, observe
+from probtext.bayes.tables import Evidence, Tables
+from probtext.core.conditional import describe
+from probtext.core.numbers import WIDE, Array, Kind, Value, convert, number_type
+from probtext.errors import ImpossibleEvidenceError
+
+Method = Callable[[Sequence[Factor], tuple[int, ...], Sequence[int], int], Array]
+
+# Every entry is at most 1, so whatever underflows is too small to matter beside a total above this.
+TRUSTED = 1e-200
+
+
+def connected(
+    tables: Tables, query: Iterable[int], nodes: Collection[int], evidence: Evidence
+) -> list[int]:
+    """The nodes whose tables link to the query through hidden variables. The others cancel out."""
+    children, scopes = tables.dag.children, tables.scopes
+    waiting = list(query)
+    hidden, taken = set(waiting), set()
+    for variable in waiting:
+        for node in (variable, *children[variable]):
+            if node in nodes and node not in taken:
+                taken.add(node)
+                for v in scopes[node]:
+                    if v not in hidden and v not in evidence:
+                        hidden.add(v)
+                        waiting.append(v)
+    return sorted(taken)
+
+
+def is_possible(tables: Tables, evidence: Evidence, among: Iterable[int]) -> bool:
+    """Whether these observed nodes can take their states. Only tables with zeros can prevent it."""
+    nodes = [node for node in among if evidence[node] in tables.zeros(node)]
+    taken = set(nodes)
+    for node in nodes:
+        for parent in tables.dag.parents[node]:
+            if parent not in taken and parent not in evidence and tables.zeros(parent):
+                taken.add(parent)
+                nodes.append(parent)
+    # On booleans, products are "and" and sums are "or", and nothing can underflow.
+    return not nodes or bool(eliminate(tables.factors(nodes, evidence, bool), (), tables.sizes))
+
+
+def impossible(tables: Tables, evidence: Evidence) -> ImpossibleEvidenceError:
+    names = [tables.dag.nodes[v] for v in evidence]
+    states = [tables.states[v][state] for v, state in evidence.items()]
+    return ImpossibleEvidenceError(
+        f"The evidence {describe(names, states)} has probability 0, so nothing can be conditioned "
+        "on it. Check it, or fit the network with smoothing."
+    )
+
+
+def check_defined(tables: Tables, nodes: Collection[int], evidence: Evidence) -> None:
+    """Raise if a row of 0/0 has positive weight among these nodes."""
+    if not tables.undefined:
+        return
+    for node in (node for node in tables.dag.order if node in tables.undefined and node in nodes):
+        rows = observe(tables.undefined[node], evidence)
+        if not rows.values.any():
+            continue
+        restricting = [n for n in sorted(nodes) if n != node and tables.zeros(n)]
+        reached = eliminate(
+            [rows, *tables.factors(restricting, evidence, bool)], rows.scope, tables.sizes
+        )
+        if reached.any():
+            case = {**evidence, **dict(zip(rows.scope, np.argwhere(reached)[0].tolist()))}
+            raise tables.cpts[node].undefined_error(
+                [case.get(p, 0) for p in tables.dag.parents[node]]
+            )
+
+
+def in_safe_numbers(
+    tables: Tables, evidence: Evidence, exact: bool, compute: Callable[[Kind], tuple[Value, Any]]
+) -> tuple[Value, Any]:
+    """`compute` gives a total probability and a result. If floats may have underflowed, use Decimals."""
+    total, result = compute(number_type(exact))
+    if exact or total > TRUSTED:
+        return total, result
+    if not is_possible(tables, evidence, evidence):
+        return 0.0, result
+    with localcontext(WIDE):
+        return compute(Decimal)
+
+
+def probability(tables: Tables, event: Evidence, exact: bool, method: Method = eliminate) -> Value:
+    """P(event). It is a Decimal if it is too small for a float."""
+    if not event:
+        return number_type(exact)(1)
+    nodes = sorted(tables.dag.ancestors(event))  # every other table sums to 1
+    check_defined(tables, set(nodes), event)
+    bits = tables.exact_bits(nodes) if exact else 0
+
+    def compute(kind: Kind) -> tuple[Value, None]:
+        return method(tables.factors(nodes, event, kind), (), tables.sizes, bits).item(), None
+
+    return in_safe_numbers(tables, event, exact, compute)[0]
+
+
+def conditional(
+    tables: Tables, event: Evidence, evidence: Evidence, exact: bool, method: Method
+) -> Value:
+    """P(event | evidence) = P(event, evidence) / P(evidence)."""
+    if not (denominator := probability(tables, evidence, exact, method)):
+        raise impossible(tables, evidence)
+    if any(evidence.get(v, state) != state for v, state in event.items()):
+        return number_type(exact)(0)
+    numerator = probability(tables, {**evidence, **event}, exact, method)
+    if exact:
+        return numerator / denominator
+    return min(WIDE.divide(Decimal(numerator), Decimal(denominator)), Decimal(1))
+
+
+def posterior(
+    tables: Tables,
+    query: tuple[int, ...],
+    evidence: Evidence,
+    exact: bool,
+    method: Method = eliminate,
+    wide: bool = False,
+) -> Array:
+    """P(query | evidence), with an axis for each query variable. None of them is observed.
+
+    With `wide`, the result is in Decimals if any of its entries may have underflowed.
+    """
+    relevant = tables.dag.ancestors([*query, *evidence])
+    check_defined(tables, relevant, evidence)
+    nodes = connected(tables, query, relevant, evidence)
+    bits = tables.exact_bits(nodes) if exact else 0
+
+    def compute(kind: Kind) -> tuple[Value, Array]:
+        weights = method(tables.factors(nodes, evidence, kind), query, tables.sizes, bits)
+        total = weights.sum()
+        return total, weights / total if total else weights
+
+    total, p = (
+        in_safe_numbers(tables, evidence, exact, compute)
+        if query
+        else (1, np.array(number_type(exact)(1)))
+    )
+    if not total or not is_possible(tables, evidence, evidence.keys() - nodes):
+        raise impossible(tables, evidence)
+    if wide and query and p.dtype != object and p.min() * total < TRUSTED:
+        with localcontext(WIDE):
+            return compute(Decimal)[1]
+    return np.asarray(p if exact or wide else convert(p, float))
+
+
+def most_probable(tables: Tables, evidence: Evidence, exact: bool) -> dict[int, int]:
+    """The most probable states of all the variables together."""
+    nodes = range(len(tables.cpts))
+    check_defined(tables, nodes, evidence)
+    bits = tables.exact_bits(nodes) if exact else 0
+
+    def compute(kind: Kind) -> tuple[Value, dict[int, int]]:
+        best, assignment = maximize(tables.factors(nodes, evidence, kind), tables.sizes, bits)
+        return best.item(), assignment
+
+    best, assignment = in_safe_numbers(tables, evidence, exact, compute)
+    if not best:
+        raise impossible(tables, evidence)
+    return {node: assignment.get(node, 0) for node in nodes if node not in evidence}
+
+
+def check_rows_defined(tables: Tables, columns: Sequence[Array]) -> None:
+    """Raise if a row of data meets a 0/0, and no other table gives it probability 0."""
+    allowed = np.ones(len(columns[0]), bool)
+    for scope, values in tables.factors(range(len(columns)), {}, bool):
+        allowed &= values[tuple(columns[v] for v in scope)]
+    for scope, values in tables.undefined.values():
+        if (rows := allowed & values[tuple(columns[v] for v in scope)]).any():
+            row = rows.argmax()
+            check_defined(
+                tables, range(len(columns)), {v: int(c[row]) for v, c in enumerate(columns)}
+            )

@@ -1,0 +1,78 @@
+"""A network's tables in the form that inference works on: ids and factors."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from probtext.bayes.dag import Dag
+from probtext.bayes.factor import Factor, observe
+from probtext.core.conditional import ConditionalTable
+from probtext.core.numbers import Array, Kind, bits, convert
+from probtext.frozen import Frozen
+
+Evidence = Mapping[int, int]
+
+
+class Tables(Frozen):
+    """One conditional table for each node of a graph."""
+
+    def __init__(self, dag: Dag, cpts: Sequence[ConditionalTable]) -> None:
+        self.dag, self.cpts = dag, tuple(cpts)
+        self.states = tuple(cpt.outcomes for cpt in cpts)
+        self.sizes = tuple(map(len, self.states))
+        # A variable with one state needs no axis, and numpy allows only so many axes.
+        families = ((*parents, node) for node, parents in enumerate(dag.parents))
+        self.scopes = tuple(tuple(v for v in family if self.sizes[v] > 1) for family in families)
+
+    @cached_property
+    def cache(self) -> dict[Any, Any]:
+        """What depends on the tables alone, and never on a query."""
+        return {}
+
+    def _shaped(self, node: int, rows: Array) -> Factor:
+        scope = self.scopes[node]
+        return Factor(scope, rows.reshape([self.sizes[v] for v in scope]))
+
+    def _factor(self, node: int, kind: Kind) -> Factor:
+        cpt = self.cpts[node]
+        if kind is bool:  # which entries might be positive: all of an undefined row might be
+            return self._shaped(node, (cpt.dense(float) > 0) | ~cpt.defined()[:, None])
+        return self._shaped(
+            node, convert(cpt.dense(float), Decimal) if kind is Decimal else cpt.dense(kind)
+        )
+
+    def factors(self, nodes: Iterable[int], evidence: Evidence, kind: Kind) -> list[Factor]:
+        """The tables of these nodes, sliced by the evidence."""
+        known: dict[int, Factor] = self.cache.setdefault(kind, {})
+        return [
+            observe(known.get(n) or known.setdefault(n, self._factor(n, kind)), evidence)
+            for n in nodes
+        ]
+
+    def exact_bits(self, nodes: Iterable[int]) -> int:
+        """About how long the fractions get in a product of these tables."""
+        return sum(min(bits(self.cpts[n].dense(Fraction).flat), 400) for n in nodes)
+
+    @cached_property
+    def undefined(self) -> dict[int, Factor]:
+        """For each node that has rows of 0/0, a factor that is true on those rows."""
+        masks = {node: ~cpt.defined() for node, cpt in enumerate(self.cpts)}
+        return {
+            n: self._shaped(n, mask.repeat(self.sizes[n]))
+            for n, mask in masks.items()
+            if mask.any()
+        }
+
+    def zeros(self, node: int) -> frozenset[int]:
+        """The states of a node that have probability 0 in some row."""
+        known: dict[int, frozenset[int]] = self.cache.setdefault("zeros", {})
+        if node not in known:
+            cpt = self.cpts[node]
+            known[node] = frozenset(
+                np.flatnonzero((cpt.dense(float)[cpt.defined()] == 0).any(axis=0)).tolist()
+            )
+        return known[node]

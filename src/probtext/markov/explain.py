@@ -1,0 +1,306 @@
+"""The working behind the answers of chains and hidden Markov models."""
+
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from probtext.core.explain import Explain, estimate_term
+from probtext.core.labelled import Matrix
+from probtext.core.numbers import WIDE, Array, Kind, Label, convert, log
+from probtext.errors import TooLargeError
+from probtext.markov.building import sequence_of
+from probtext.markov.chain import MarkovChain
+from probtext.markov.hmm import Arrive, HiddenMarkovModel
+from probtext.markov.transitions import CountedTransitions
+from probtext.markov.trellis import best_of_paths, sum_over_paths
+from probtext.show.derivation import Derivation, Working
+from probtext.show.grid import MOST_COLUMNS, MOST_ROWS, Grid
+from probtext.show.terms import (
+    MOST_TERMS,
+    Symbol,
+    Term,
+    fold,
+    joined,
+    probability,
+    product,
+    remainder,
+    symbol,
+    total,
+)
+
+MOST_STATES = 8
+"""States whose equations are written out."""
+
+
+def _in_fractions_if_quick(question: Callable[[bool], Any], size: int) -> Any:
+    try:
+        return question(size <= 12)
+    except TooLargeError:
+        return question(False)
+
+
+def weighted_sum(weights: Array, values: Array, term: Callable[[int], Term]) -> Term:
+    """Σ term(i) over the i whose product is not 0. A long sum ends in one number for the rest."""
+    used = ((weights != 0) & (values != 0)).nonzero()[0]
+    if len(used) <= MOST_TERMS:
+        return total([term(i) for i in used.tolist()])
+    shown, rest = used[: MOST_TERMS - 2], used[MOST_TERMS - 2 :]
+    return total([*map(term, shown.tolist()), remainder(weights[rest] @ values[rest], len(rest))])
+
+
+class ExplainChain(Explain):
+    def __init__(self, chain: MarkovChain) -> None:
+        self._chain, self._states, self._size = chain, chain.states, len(chain.states)
+
+    def _name(self, i: int, j: int) -> Symbol:
+        return probability(self._states[j], [self._states[i]])
+
+    def _shown(self, work: Working, ids: Sequence[int]) -> Sequence[int]:
+        if len(ids) > MOST_STATES:
+            work.note(f"Only {MOST_STATES} of the {len(ids):,} equations are shown.")
+        return ids[:MOST_STATES]
+
+    def _arrival(self, p: Array, j: int, name: str) -> Term:
+        """Σ_i p(i) P(j | i)"""
+        kind = Fraction if p.dtype == object else float
+        column = self._chain.matrix.entries([np.arange(self._size), np.full(self._size, j)], kind)
+        return weighted_sum(
+            p,
+            column,
+            lambda i: Term(p[i], symbol(name, self._states[i])) * Term(column[i], self._name(i, j)),
+        )
+
+    def prob(self, state: Label, given: Label, *, exact: bool = False) -> Derivation:
+        """One entry of the matrix, from its counts if it was estimated."""
+        value, work, matrix = (
+            self._chain.prob(state, given, exact=exact),
+            Working(),
+            self._chain.matrix,
+        )
+        i, j = self._states.index(given), self._states.index(state)
+        term = Term(matrix.entry([i], j, Fraction if self._size <= 200 else float))
+        if isinstance(matrix, CountedTransitions) and i in matrix.dead:
+            work.note(
+                f'The data never leaves {{}}, so dead_ends="{matrix.dead_ends}" gives its row.',
+                given,
+            )
+        elif isinstance(matrix, CountedTransitions):
+            term = estimate_term(
+                matrix.estimates, [i], j, symbol("c({} {})", given, state), symbol("c({} ·)", given)
+            )
+        work.define(self._name(i, j), term)
+        return work.done(value)
+
+    def step(self, start: Any, n: int = 1, *, exact: bool = False) -> Derivation:
+        """Each entry of pM as a sum, for every step or, if there are many, for the last."""
+        start = list(start) if hasattr(start, "__next__") else start
+        value, work = self._chain.step(start, n, exact=exact), Working()
+        first = 0 if n <= 3 else n - 1
+        iterates = _in_fractions_if_quick(
+            lambda e: [self._chain.step(start, t, exact=e) for t in range(first, n + 1)], self._size
+        )
+        if first:
+            work.note(f"Only the last of the {n:,} steps is shown.")
+        work.table(_row_grid(f"p{first}", iterates[0]))
+        for t, (before, after) in enumerate(zip(iterates, iterates[1:]), first):
+            for j in self._shown(work, after.array.nonzero()[0].tolist()):
+                work.define(
+                    symbol(f"p_{t + 1}({{}})", self._states[j]),
+                    self._arrival(before.array, j, f"p_{t}({{}})"),
+                )
+        return work.done(value)
+
+    def path_prob(
+        self, path: Iterable[Label], start: Any = None, *, exact: bool = False
+    ) -> Derivation:
+        """The product of the steps."""
+        path = sequence_of(path, "A path")
+        value, work = self._chain.path_prob(path, start, exact=exact), Working()
+        ids, p = self._chain.path_factors(path, start, Fraction if self._size <= 200 else float)
+        names = [probability(path[0])] * (start is not None) + list(
+            map(self._name, ids[:MOST_TERMS], ids[1:])
+        )
+        shown = len(p) if len(p) <= MOST_TERMS else MOST_TERMS - 2
+        factors = list(map(Term, p[:shown], names))
+        if shown < len(p):
+            factors.append(
+                remainder(
+                    WIDE.exp(Decimal(log(convert(p[shown:], float)).sum())),
+                    len(p) - shown,
+                    "factors",
+                )
+            )
+        work.define(
+            probability(
+                joined(path, ", "), [] if start is not None else [symbol("start at {}", path[0])]
+            ),
+            product(factors),
+        )
+        return work.done(value)
+
+    def stationary(self, *, method: str = "elimination", exact: bool = False) -> Derivation:
+        """The equations πM = π, with their solution put in."""
+        value, work = self._chain.stationary(method=method, exact=exact), Working()
+        pi = _in_fractions_if_quick(lambda e: self._chain.stationary(exact=e), self._size)
+        work.note("π solves πM = π and sums to 1. Here is each equation, with the solution put in.")
+        for j in self._shown(work, range(self._size)):
+            work.define(symbol("π({})", self._states[j]), self._arrival(pi.array, j, "π({})"))
+        ones = np.ones(self._size, int)
+        work.define(
+            "total",
+            weighted_sum(
+                pi.array, ones, lambda i: Term(pi.array[i], symbol("π({})", self._states[i]))
+            ),
+        )
+        return work.done(value)
+
+    def _first_step(
+        self,
+        work: Working,
+        among: Sequence[int],
+        x: Array,
+        name: Callable[[Any], Symbol],
+        cost: int,
+    ) -> None:
+        """x(i) = cost + Σ_j P(j | i) x(j), with the solution put in."""
+        for i in self._shown(work, among):
+            row = self._chain.matrix.row([i], Fraction if x.dtype == object else float)
+
+            def term(j: int, i: int = i, row: Array = row) -> Term:
+                return Term(row[j], self._name(i, j)) * Term(x[j], name(self._states[j]))
+
+            work.define(name(self._states[i]), cost + weighted_sum(row, x, term))
+
+    def _times(self, goals: Any, value: Any, where: str) -> Derivation:
+        work = Working()
+        times = _in_fractions_if_quick(
+            lambda e: self._chain.hitting_times(goals, exact=e), self._size
+        ).array
+        work.note(
+            f"t is the expected number of steps to {where}, where it is 0. From any other state it is one step, and then the rest. Here is each equation, with the solution put in."
+        )
+        if len(lost := (times == np.inf).nonzero()[0]):
+            work.note(
+                "From {} the chain may never get there, so t is inf.",
+                joined(self._states.decode(lost), ", "),
+            )
+        finite = np.where(times == np.inf, 0, times)
+        self._first_step(
+            work, finite.nonzero()[0].tolist(), finite, lambda s: symbol("t({})", s), cost=1
+        )
+        return work.done(value)
+
+    def hitting_times(self, target: Any, *, exact: bool = False) -> Derivation:
+        """The first-step equations, with their solution put in."""
+        goals = self._states.decode(self._chain.goal_ids(target))
+        return self._times(goals, self._chain.hitting_times(goals, exact=exact), "the target")
+
+    def absorption_times(self, *, exact: bool = False) -> Derivation:
+        """The first-step equations, with their solution put in."""
+        goals = [state for states in self._chain.recurrent_classes() for state in states]
+        return self._times(goals, self._chain.absorption_times(exact=exact), "a recurrent state")
+
+    def absorption_probabilities(self, *, exact: bool = False) -> Derivation:
+        """The first-step equations for each ending, with their solution put in."""
+        chain, work = self._chain, Working()
+        value = chain.absorption_probabilities(exact=exact)
+        ends = _in_fractions_if_quick(lambda e: chain._ends(Fraction if e else float), self._size)
+        work.note(
+            "B(i, k) is the probability of ending in k from i. It is 1 from k itself, and 0 from the other endings. Here is each equation, with the solution put in."
+        )
+        for c in self._shown(work, range(len(value.columns))):
+
+            def name(state: Label, end: Label = value.columns[c]) -> Symbol:
+                return symbol("B({}, {})", state, end)
+
+            self._first_step(work, chain.structure.transient.tolist(), ends[:, c], name, cost=0)
+        work.table(Matrix(value.rows, value.columns, ends[chain.structure.transient])._picture())
+        return work.done(value)
+
+
+def _row_grid(name: str, distribution: Any) -> Grid:
+    shown = distribution.array[:MOST_COLUMNS].tolist()
+    return Grid(
+        ["state"], distribution.labels[:MOST_COLUMNS], [([name], shown)], (1, len(distribution))
+    )
+
+
+class ExplainHiddenMarkovModel(Explain):
+    def __init__(self, model: HiddenMarkovModel) -> None:
+        self._model, self._states = model, model.states
+
+    def _cells(
+        self, observations: Sequence[Any], arrive: Arrive, letter: str
+    ) -> tuple[Working, list[Term]]:
+        """The working of the first cells, the whole table, and its last column."""
+        model, states, work = self._model, self._states, Working()
+        ids = model.symbol_ids(observations)
+        kind: Kind = Fraction if len(ids) * len(states) <= 60 else float
+        with localcontext(WIDE):
+            run = model.trellis(ids, arrive, kind)
+            if kind is float:
+                run = run._replace(
+                    columns=convert(run.columns, Decimal), scales=convert(run.scales, Decimal)
+                )
+            table = run.unscaled()
+
+        def cell(t: int, j: int) -> Term:
+            return Term(table[t, j], symbol(f"{letter}_{t}({{}})", states[j]))
+
+        worked = [(t, j) for t in range(min(len(table), 12)) for j in range(len(states))][:12]
+        for t, j in worked:
+            if t:
+                paths = [
+                    cell(t - 1, i) * Term(p, probability(states[j], [states[i]]))
+                    for i, p in enumerate(run.transition[:, j])
+                ]
+                arriving = fold("+" if arrive is sum_over_paths else "max", paths)
+            else:
+                arriving = Term(model.initial.probabilities(Fraction)[j], probability(states[j]))
+            emits = Term(run.emitted[t, j], probability(model.symbols[ids[t]], [states[j]]))
+            work.define(symbol(f"{letter}_{t}({{}})", states[j]), arriving * emits)
+        if len(worked) < table.size:
+            work.note(
+                f"The other {table.size - len(worked):,} cells are worked out in the same way."
+            )
+        rows = [
+            ([t, model.symbols[ids[t]]], row[:MOST_COLUMNS].tolist())
+            for t, row in enumerate(table[:MOST_ROWS])
+        ]
+        work.table(Grid(["t", "seen"], states[:MOST_COLUMNS], rows, table.shape))
+        if len(table) < len(ids):
+            work.note("No path gets past this point, so every later cell is 0.")
+        return work, [cell(len(table) - 1, j) for j in range(len(states))]
+
+    def _forward(self, question: Any, observations: Any, exact: bool) -> Derivation:
+        observations = sequence_of(observations, "The observations")
+        value = question(observations, exact=exact)
+        work, last = self._cells(observations, sum_over_paths, "α")
+        work.define("P(observations)", total(last))
+        return work.done(value)
+
+    def likelihood(self, observations: Iterable[Label], *, exact: bool = False) -> Derivation:
+        """The forward table, and the sum of its last row."""
+        return self._forward(self._model.likelihood, observations, exact)
+
+    def forward(self, observations: Iterable[Label], *, exact: bool = False) -> Derivation:
+        """Each cell of the forward table."""
+        return self._forward(self._model.forward, observations, exact)
+
+    def viterbi_table(self, observations: Iterable[Label], *, exact: bool = False) -> Derivation:
+        """Each cell of the Viterbi table."""
+        observations = sequence_of(observations, "The observations")
+        value = self._model.viterbi_table(observations, exact=exact)
+        return self._cells(observations, best_of_paths, "v")[0].done(value)
+
+    def viterbi(self, observations: Iterable[Label], *, exact: bool = False) -> Derivation:
+        """The Viterbi table, and the path that leads to the largest cell of its last row."""
+        observations = sequence_of(observations, "The observations")
+        value = self._model.viterbi(observations, exact=exact)
+        work, last = self._cells(observations, best_of_paths, "v")
+        work.define("P(best path, observations)", fold("max", last))
+        work.note("Following the best choices back gives the path {}.", joined(value, ", "))
+        return work.done(value)

@@ -1,0 +1,314 @@
+"""A hidden Markov model: a chain that is seen only through the symbols that its states emit.
+
+The initial distribution is that of the state at the first observation, and there is no end state.
+Left out on purpose: learning from unlabelled sequences (Baum-Welch).
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from probtext import limits
+from probtext.arguments import Seed, flag, mapping, random_generator, whole
+from probtext.core.conditional import ConditionalTable, GivenTable
+from probtext.core.counts import CountTable
+from probtext.core.distribution import Distribution, invert
+from probtext.core.given import grid_of
+from probtext.core.labelled import FrozenMap, Matrix
+from probtext.core.numbers import (
+    WIDE,
+    Array,
+    Kind,
+    Label,
+    Number,
+    answer,
+    bits,
+    convert,
+    full,
+    log,
+    number_type,
+    product,
+)
+from probtext.core.smoothing import NO_SMOOTHING, Laplace, normalize
+from probtext.core.vocabulary import Vocabulary
+from probtext.errors import ImpossibleEvidenceError, InputError, brief
+from probtext.markov import building, trellis
+from probtext.markov.chain import MarkovChain
+from probtext.markov.trellis import Trellis, best_of_paths, sum_over_paths
+from probtext.show.view import Stack, Viewable
+
+if TYPE_CHECKING:
+    from probtext.bayes.network import BayesianNetwork
+    from probtext.markov.explain import ExplainHiddenMarkovModel
+
+AXES = ("state", "symbol")
+UNK = "<unk>"
+Arrive = Callable[[Array, Array], Array]
+
+
+class HiddenMarkovModel(Viewable):
+    """A chain of hidden states, each of which emits one symbol.
+
+    Args:
+        initial: The distribution of the first state: a mapping, or a list in state order.
+        transition: The hidden chain, or anything that `MarkovChain` takes.
+        emission: A row for each state: nested lists, or a mapping to {symbol: probability}.
+        states: The labels of the states, where `transition` has none.
+        symbols: The labels of the symbols, where `emission` has none.
+
+    Examples:
+        >>> hmm = HiddenMarkovModel([0.5, 0.5], [[0.7, 0.3], [0.3, 0.7]], [[0.9, 0.1], [0.2, 0.8]],
+        ...                         states=["rain", "dry"], symbols=["U", "N"])
+        >>> hmm.filter(["U"], exact=True), hmm.viterbi(["U", "U", "N"])
+        ([Distribution({'rain': 9/11, 'dry': 2/11})], ['rain', 'rain', 'dry'])
+    """
+
+    def __init__(
+        self,
+        initial: Any,
+        transition: Any,
+        emission: Any,
+        states: Iterable[Label] | None = None,
+        symbols: Iterable[Label] | None = None,
+    ) -> None:
+        self.chain = MarkovChain(
+            transition.matrix if isinstance(transition, MarkovChain) else transition, states
+        )
+        self.states, self.transition = self.chain.states, self.chain.matrix
+        self.initial = building.start_distribution(initial, self.states)
+        self.emission = _emission_table(emission, self.states, symbols)
+        self.symbols = self.emission.outcomes
+
+    @classmethod
+    def from_sequences(
+        cls,
+        sequences: Iterable[Iterable[tuple[Label, Label]]],
+        smoothing: Laplace = NO_SMOOTHING,
+        dead_ends: str = "error",
+        *,
+        states: Iterable[Label] | None = None,
+        symbols: Iterable[Label] | None = None,
+        unk: bool = False,
+    ) -> "HiddenMarkovModel":
+        """Estimate all three tables from sequences of (symbol, state) pairs, such as (word, tag).
+
+        With `unk=True`, `<unk>` is a symbol, and stands for any other; it needs smoothing to be
+        possible. `dead_ends` is as for `MarkovChain.from_sequences`.
+        """
+        labelled = [[_pair(x) for x in sequence] for sequence in building.sequences_in(sequences)]
+        hidden = building.encoded(([state for _, state in s] for s in labelled), states, "state")
+        seen = building.encoded(([symbol for symbol, _ in s] for s in labelled), symbols, "symbol")
+        outcomes = Vocabulary([*seen.vocabulary, *[UNK] * flag(unk, "unk")])
+        matrix = building.counted_transitions(hidden, smoothing, dead_ends)
+        emitted = CountTable.from_codes(AXES, [hidden.vocabulary, outcomes], [hidden.ids, seen.ids])
+        initial = matrix.firsts.distribution("state", smoothing, exact=True)
+        return cls(initial, matrix, emitted.conditional("symbol", smoothing))
+
+    @property
+    def counts(self) -> Mapping[str, CountTable]:
+        """The "initial", "transition" and "emission" counts that the model was estimated from."""
+        firsts, emitted = (
+            getattr(self.transition, "firsts", None),
+            getattr(self.emission, "counts", None),
+        )
+        if firsts is None or emitted is None:
+            raise InputError("This model was given as probabilities, so it has no counts.")
+        return FrozenMap({"initial": firsts, "transition": self.chain.counts, "emission": emitted})
+
+    @property
+    def explain(self) -> "ExplainHiddenMarkovModel":
+        """The working of `likelihood`, `forward`, `viterbi` and `viterbi_table`."""
+        from probtext.markov.explain import ExplainHiddenMarkovModel
+
+        return ExplainHiddenMarkovModel(self)
+
+    def symbol_ids(self, observations: Iterable[Label]) -> Array:
+        if not (listed := building.sequence_of(observations, "The observations")):
+            raise InputError("There are no observations. Give at least one.")
+        if UNK not in self.symbols:
+            return self.symbols.require_all(
+                listed, "a symbol", "To allow others, fit with unk=True."
+            )
+        ids = self.symbols.find_all(listed)
+        Vocabulary(listed[i] for i in (ids < 0).nonzero()[0])  # NaN is a mistake, not a new symbol
+        return np.where(ids < 0, self.symbols.index(UNK), ids)
+
+    def trellis(self, ids: Array, arrive: Arrive, kind: Kind) -> Trellis:
+        """Run a recursion, in Decimals if floats cannot be trusted. Call it in the WIDE context."""
+        size = len(self.states)
+        limits.check_cells(len(ids) * size, "The trellis", "Split the sequence.", kind is Fraction)
+        symbols, at = np.unique(ids, return_inverse=True)
+        columns = self.emission.entries(
+            [np.tile(np.arange(size), len(symbols)), symbols.repeat(size)],
+            float if kind is Decimal else kind,
+        )
+        transition = self.transition.dense(float if kind is Decimal else kind)
+        if kind is Fraction:
+            growth = bits(transition.flat) + bits(columns) - 2
+            limits.check_exact(
+                len(ids) * size * (size + 2), len(ids) * growth / 2, f"A sequence of {len(ids):,}"
+            )
+        initial = self.initial.probabilities(kind)
+        result = trellis.run(
+            initial, convert(transition, kind), convert(columns, kind).reshape(-1, size)[at], arrive
+        )
+        if kind is float and result.may_have_underflowed(initial):
+            return self.trellis(ids, arrive, Decimal)
+        return result
+
+    @contextmanager
+    def _running(
+        self, observations: Any, arrive: Arrive, exact: bool, possible: bool = False
+    ) -> Iterator[Trellis]:
+        ids = self.symbol_ids(observations)
+        with localcontext(WIDE):
+            result = self.trellis(ids, arrive, number_type(exact))
+            if possible and not result.is_possible:
+                t = len(result.scales) - 1
+                raise ImpossibleEvidenceError(
+                    f"The observations have probability 0: no path gives {brief(self.symbols[ids[t]])} "
+                    f"at position {t}. Check them, or fit with smoothing."
+                )
+            yield result
+
+    def likelihood(self, observations: Iterable[Label], *, exact: bool = False) -> Number:
+        """P(observations), summed over all paths."""
+        with self._running(observations, sum_over_paths, exact) as forward:
+            scales = forward.scales if exact else convert(forward.scales, Decimal)
+            return answer(scales.prod(), "log_likelihood")
+
+    def log_likelihood(self, observations: Iterable[Label]) -> float:
+        """The natural log of `likelihood`. It never underflows."""
+        with self._running(observations, sum_over_paths, False) as forward:
+            scales = forward.scales
+            return float(sum(map(log, scales)) if scales.dtype == object else log(scales).sum())
+
+    def _beliefs(self, rows: Array, exact: bool) -> list[Distribution]:
+        rows = normalize(rows if exact else convert(rows, float))
+        return [Distribution.of(self.states, row) for row in rows]
+
+    def filter(self, observations: Iterable[Label], *, exact: bool = False) -> list[Distribution]:
+        """For each time, P(state | the observations so far)."""
+        with self._running(observations, sum_over_paths, exact, possible=True) as forward:
+            return self._beliefs(forward.columns, exact)
+
+    def smooth(self, observations: Iterable[Label], *, exact: bool = False) -> list[Distribution]:
+        """For each time, P(state | all the observations)."""
+        with self._running(observations, sum_over_paths, exact, possible=True) as forward:
+            return self._beliefs(trellis.smoothed(forward), exact)
+
+    def viterbi(self, observations: Iterable[Label], *, exact: bool = False) -> list[Any]:
+        """The most probable path of states. `joint_prob` gives its probability."""
+        with self._running(observations, best_of_paths, exact, possible=True) as best:
+            return self.states.decode(np.array(trellis.best_path(best)))
+
+    def _table(self, observations: Any, arrive: Arrive, exact: bool) -> Matrix:
+        with self._running(observations, arrive, exact) as result:
+            table = full(result.emitted.shape, 0, number_type(exact))
+            wide = (
+                result
+                if exact
+                else result._replace(
+                    columns=convert(result.columns, Decimal), scales=convert(result.scales, Decimal)
+                )
+            )
+            for t, column in enumerate(wide.unscaled()):
+                table[t] = [answer(p, "log_likelihood, filter or viterbi") for p in column]
+        return Matrix(Vocabulary.of_distinct(range(len(table))), self.states, table)
+
+    def forward(self, observations: Iterable[Label], *, exact: bool = False) -> Matrix:
+        """The forward table: row t, column j is P(observations 0 to t, and state j at t)."""
+        return self._table(observations, sum_over_paths, exact)
+
+    def viterbi_table(self, observations: Iterable[Label], *, exact: bool = False) -> Matrix:
+        """The Viterbi table: like `forward`, but for the best path to each cell."""
+        return self._table(observations, best_of_paths, exact)
+
+    def _factors(self, states: Iterable[Label], observations: Iterable[Label], kind: Kind) -> Array:
+        (path, steps), ids = (
+            self.chain.path_factors(states, self.initial, kind),
+            self.symbol_ids(observations),
+        )
+        if len(path) != len(ids):
+            raise InputError(f"There are {len(path)} states but {len(ids)} observations.")
+        return np.append(steps, self.emission.entries([path, ids], kind))
+
+    def joint_prob(
+        self, states: Iterable[Label], observations: Iterable[Label], *, exact: bool = False
+    ) -> Number:
+        """P(this path of states, and these observations)."""
+        return product(self._factors(states, observations, number_type(exact)), "joint_log_prob")
+
+    def joint_log_prob(self, states: Iterable[Label], observations: Iterable[Label]) -> float:
+        """The natural log of `joint_prob`."""
+        return float(log(self._factors(states, observations, float)).sum())
+
+    def sample(self, length: int, *, seed: Seed = None) -> list[tuple[Any, Any]]:
+        """A random sequence of (symbol, state) pairs."""
+        rng = random_generator(seed)
+        path = self.chain.walk(max(whole(length, "length") - 1, 0), self.initial, rng)[:length]
+        symbols, u = np.empty_like(path), rng.random(length)
+        for state in np.unique(path).tolist():
+            here = path == state
+            symbols[here] = invert(self.emission.row([state], float).cumsum(), u[here])
+        return list(zip(self.symbols.decode(symbols), self.states.decode(path)))
+
+    def unroll(self, length: int) -> "BayesianNetwork":
+        """The network with hidden states X0, X1, ... and their observations E0, E1, ..."""
+        from probtext.markov.unroll import unroll
+
+        return unroll(
+            whole(length, "length", least=1), self.initial, self.transition, self.emission
+        )
+
+    def _summary(self) -> str:
+        return f"HiddenMarkovModel: {len(self.states):,} states, {len(self.symbols):,} symbols"
+
+    def _picture(self) -> Stack:
+        parts = {"initial": self.initial, "transition": self.chain, "emission": self.emission}
+        return Stack([(name, part._picture()) for name, part in parts.items()])
+
+
+def _pair(item: Any) -> Any:
+    if not isinstance(item, tuple | list) or len(item) != 2:
+        raise InputError(
+            f"Each sequence must hold (symbol, state) pairs, not {brief(item)}. "
+            "For a single sequence, wrap it: [sequence]."
+        )
+    return item
+
+
+def _emission_table(emission: Any, states: Vocabulary, symbols: Any) -> ConditionalTable:
+    declared = None if symbols is None else Vocabulary.declared(symbols, "symbols")
+    if isinstance(emission, ConditionalTable):
+        if emission.vocabularies[:-1] == (states,) and declared in (None, emission.outcomes):
+            if not (defined := emission.defined()).all():
+                raise emission.undefined_error([int(defined.argmin())])
+            return emission
+        emission = emission.to_dict(exact=True)
+    if (
+        hasattr(emission, "iterrows")
+        and set(emission.index) == set(states)
+        and list(emission.columns) != list(range(emission.shape[1]))
+    ):
+        emission = emission.to_dict("index")
+    if isinstance(emission, Mapping):
+        states.require_all(list(emission), "a state")
+        rows = [
+            mapping(emission.get(s), f"The emission row of {s!r}", '{"U": 0.9, "N": 0.1}')
+            for s in states
+        ]
+        return GivenTable.from_rows(
+            AXES, [states, declared or Vocabulary(x for row in rows for x in row)], rows
+        )
+    if hasattr(emission, "iterrows") and set(emission.index) == set(states):
+        emission = emission.loc[list(states)]
+    grid = grid_of(emission, None, "emission")
+    declared = declared or Vocabulary.of_distinct(range(grid.shape[-1] if grid.ndim else 0))
+    return GivenTable(
+        AXES, [states, declared], grid_of(grid, (len(states), len(declared)), "emission")
+    )

@@ -1,0 +1,58 @@
+"""A bigram model as a Markov chain over its outcomes."""
+
+import numpy as np
+
+from probtext.core.counts import CountTable
+from probtext.core.numbers import Array, Kind, full
+from probtext.core.smoothing import Laplace
+from probtext.markov.chain import MarkovChain
+from probtext.markov.transitions import (
+    AXES,
+    CountedTransitions,
+    Jump,
+    Parts,
+    SparseTransitions,
+    check_dead_ends,
+)
+from probtext.ngram.lexicon import Lexicon
+from probtext.ngram.model import NGramModel
+
+
+def bigram_chain(model: NGramModel, dead_ends: str) -> MarkovChain:
+    check_dead_ends(dead_ends)
+    if not isinstance(model.smoothing, Laplace):
+        return MarkovChain(InterpolatedTransitions(model))
+    lexicon, bigrams = model.engine().lexicon, model.counts[2]
+    states = lexicon.outcomes
+    sources = _state_of(bigrams.codes[0], lexicon)
+    pairs = CountTable.from_codes(
+        AXES, [states, states], [sources, bigrams.codes[1]], bigrams.counts
+    )
+    if model.boundaries:
+        firsts = bigrams.given(previous="<s>").to_numpy()
+    else:  # a word opens a sequence as often as it occurs with nothing before it
+        firsts = np.maximum(model.counts[1].to_numpy() - bigrams.keep("word").to_numpy(), 0)
+    starts = CountTable.from_array(firsts, {"state": states})
+    return MarkovChain(CountedTransitions(pairs, starts, model.smoothing, dead_ends))
+
+
+def _state_of(contexts: Array, lexicon: Lexicon) -> Array:
+    return np.where(contexts == lexicon.start, lexicon.end, contexts)
+
+
+class InterpolatedTransitions(SparseTransitions):
+    """Each row is the seen bigrams' own shares, and with weight γ a jump to the unigram level."""
+
+    def __init__(self, model: NGramModel) -> None:
+        self.model = model
+        super().__init__(model.vocabulary)
+
+    def _parts(self, kind: Kind) -> Parts:
+        engine = self.model.engine()
+        rows, own, gamma = engine.scorer.mixture(2, kind)
+        weights = full(len(self.outcomes), 1, kind)
+        weights[_state_of(rows.contexts[0], engine.lexicon)] = gamma
+        sources = _state_of(rows.codes[0], engine.lexicon)
+        return self._assemble(
+            sources, rows.outcomes, own, Jump(weights, engine.scorer.row((), kind))
+        )

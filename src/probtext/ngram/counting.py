@@ -1,0 +1,101 @@
+"""Counting n-grams: one table for each order, from 1 to n."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from probtext.core.counts import CountTable
+from probtext.core.numbers import Array
+from probtext.core.vocabulary import Vocabulary
+from probtext.errors import InputError
+from probtext.ngram.lexicon import END, START, UNK, Lexicon, keeping_markers
+from probtext.text.corpus import Batch, corpus_items, encode_corpus, positions_in_sequence
+from probtext.text.sentences import sentences
+from probtext.text.tokenizer import Tokenize
+
+BATCH_TOKENS = 3_000_000
+
+
+def axes_of(order: int) -> tuple[str, ...]:
+    """(..., "previous3", "previous2", "previous", "word")"""
+    return (*(f"previous{k}" if k > 1 else "previous" for k in range(order - 1, 0, -1)), "word")
+
+
+def batches(
+    corpus: Any, tokenizer: Tokenize, n: int, boundaries: bool, progress: bool = False
+) -> Iterator[Batch]:
+    """A corpus in batches, checked for the usual mistakes."""
+    items = corpus_items(corpus, progress)
+    if boundaries and isinstance(corpus, str):
+        items = iter(sentences(corpus))
+    texts = sequences = longest = 0
+    for batch in encode_corpus(items, keeping_markers(tokenizer), BATCH_TOKENS):
+        if boundaries and any(marker in batch.vocabulary.labels for marker in (START, END)):
+            raise InputError(
+                f"The corpus holds {START} or {END}, but boundaries=True adds them itself. Remove "
+                "them, or leave out boundaries=True to count them as ordinary words."
+            )
+        texts, sequences = texts + batch.texts, sequences + len(batch.lengths)
+        longest = max(longest, batch.lengths.max(initial=0))
+        yield batch
+    if n > 1 and longest == 1 and texts == sequences > 1 and not isinstance(corpus, str):
+        raise InputError(
+            "Each string in this corpus is a single word, and n-grams never cross from one item "
+            "to the next. For one sequence, wrap the list: [words]. For one-word sentences, use "
+            '[[word] for word in words]. For letters, use tokenizer=pt.Tokenizer(unit="char").'
+        )
+
+
+def count_ngrams(ids: Array, lengths: Array, lexicon: Lexicon, n: int) -> list[CountTable]:
+    """The tables of orders 1 to n for some sequences of ids."""
+    ids, lengths = lexicon.padded(ids, lengths)
+    before = positions_in_sequence(lengths)
+    tables = []
+    for order in range(1, n + 1):
+        # An n-gram ends at each token with enough tokens before it. <s> is never an outcome.
+        fits = before[order - 1 :] >= max(order - 1, lexicon.start >= 0)
+        columns = [ids[k : k + len(fits)][fits] for k in range(order)]
+        tables.append(CountTable.from_codes(axes_of(order), _axis_labels(lexicon, order), columns))
+    return tables
+
+
+def _axis_labels(lexicon: Lexicon, order: int) -> list[Vocabulary]:
+    return [lexicon.symbols] * (order - 1) + [lexicon.outcomes]
+
+
+def in_lexicon(table: CountTable, lexicon: Lexicon) -> CountTable:
+    """An n-gram table with the lexicon's ids. Words that it lacks become <unk>."""
+    order = len(table.axes)
+    targets = _axis_labels(lexicon, order)
+    maps = [
+        None if own == new else lexicon.ids_of(own) for own, new in zip(table.vocabularies, targets)
+    ]
+    if maps[-1] is not None:
+        maps[-1] = np.where(maps[-1] == lexicon.start, -1, maps[-1])
+    table = table.recode(targets, maps)
+    return CountTable.from_sorted(axes_of(order), targets, table.codes, table.counts)
+
+
+def frequent_words(unigrams: CountTable, min_count: int, boundaries: bool, unk: bool) -> list[Any]:
+    """The words seen at least `min_count` times, in first-seen order, without the markers."""
+    words = list(
+        unigrams.select(unigrams.counts >= min_count) if min_count > 1 else unigrams.labels("word")
+    )
+    for marker in [END] * boundaries + [UNK] * unk:
+        if marker in words:
+            words.remove(marker)
+    return words
+
+
+def continuation_counts(longer: CountTable, raw: CountTable, start: int) -> CountTable:
+    """For each n-gram, how many different words were seen before it.
+
+    Nothing can come before <s>, so the n-grams that begin with it keep their raw counts.
+    """
+    table = CountTable.from_codes(raw.axes, raw.vocabularies, longer.codes[1:])
+    first = raw.codes[0].searchsorted(start) if start >= 0 and len(raw.axes) > 1 else len(raw)
+    # <s> has the highest id, so its n-grams sort after all the others.
+    codes = [np.concatenate([a, b[first:]]) for a, b in zip(table.codes, raw.codes)]
+    counts = np.concatenate([table.counts, raw.counts[first:]])
+    return CountTable.from_sorted(raw.axes, raw.vocabularies, codes, counts)

@@ -1,0 +1,119 @@
+"""A language model's words and markers, and how a query becomes ids."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from probtext.core.kernels import ID
+from probtext.core.numbers import Array
+from probtext.core.vocabulary import Vocabulary
+from probtext.errors import InputError, UnknownLabelError, brief, unknown_label
+from probtext.frozen import Frozen
+from probtext.text.corpus import token_sequence
+from probtext.text.tokenizer import Tokenize
+
+START, END, UNK = "<s>", "</s>", "<unk>"
+_MARKER = re.compile("(<s>|</s>|<unk>)")
+
+
+def keeping_markers(tokenizer: Tokenize) -> Tokenize:
+    """The tokenizer, but with markers left whole. Otherwise "<s>" would become the word "s"."""
+
+    def tokenize(text: str) -> Sequence[Any]:
+        if "<" not in text:
+            return tokenizer(text)
+        tokens: list[Any] = []
+        for i, piece in enumerate(_MARKER.split(text)):
+            tokens += [piece] if i % 2 else tokenizer(piece) if piece else []
+        return tokens
+
+    return tokenize
+
+
+class Lexicon(Frozen):
+    """The outcomes, with ids 0 to m - 1, and the symbols of a context: those and then <s>.
+
+    `start`, `end` and `unk` are the ids of the markers, or -1 where a marker is not in use.
+    """
+
+    def __init__(self, words: Iterable[Any], boundaries: bool, unk: bool) -> None:
+        words = tuple(words)
+        extra = [m for m, used in ((END, boundaries), (UNK, unk)) if used and m not in words]
+        self.outcomes = Vocabulary.of_distinct((*words, *extra))
+        self.symbols = (
+            Vocabulary.of_distinct((*self.outcomes, START)) if boundaries else self.outcomes
+        )
+        self.start = len(self.outcomes) if boundaries else -1
+        self.end = self.outcomes.labels.index(END) if boundaries else -1
+        self.unk = self.outcomes.labels.index(UNK) if unk else -1
+
+    def id_of(self, token: Any) -> int:
+        if (found := self.symbols.find(token)) >= 0:
+            return found
+        Vocabulary([token])  # NaN or a list is a mistake, not an unknown word
+        if self.unk < 0 or token in (START, END):
+            raise self._unknown(token)
+        return self.unk
+
+    def ids_of(self, tokens: Vocabulary) -> Array:
+        ids = self.symbols.find_all(tokens)
+        if len(ids) and ids.min() < 0:
+            if self.unk < 0:
+                raise self._unknown(tokens[int(ids.argmin())])
+            ids[ids < 0] = self.unk
+        return ids
+
+    def _unknown(self, token: Any) -> UnknownLabelError:
+        remedy = "To allow words outside it, use unk=True, or list them in vocabulary=."
+        if token in (START, END):
+            remedy = "For sentence markers, use boundaries=True."
+        return unknown_label(token, self.outcomes.labels, "in the model's vocabulary", remedy)
+
+    def tokens(self, query: Any, tokenizer: Tokenize) -> Sequence[Any]:
+        """A query as tokens. Only a string that is not a known token goes through the tokenizer."""
+        if type(query) is tuple or type(query) is list:
+            return query
+        if isinstance(query, str):
+            return (
+                (query,) if query in self.symbols.ids else list(keeping_markers(tokenizer)(query))
+            )
+        if query is None and None not in self.symbols:
+            return ()
+        return (
+            token_sequence(query)
+            if isinstance(query, Iterable) or hasattr(query, "__fspath__")
+            else (query,)
+        )
+
+    def word_id(self, word: Any, tokenizer: Tokenize) -> int:
+        if (found := self.symbols.find(word)) >= 0:
+            return found
+        if len(tokens := self.tokens(word, tokenizer)) != 1:
+            raise InputError(
+                f"{brief(word)} is {len(tokens)} tokens, but one word is needed. Put the words "
+                "before it in given=, or use sentence_prob."
+            )
+        return self.id_of(tokens[0])
+
+    def context_ids(self, given: Any, n: int, tokenizer: Tokenize) -> list[int]:
+        """The last n - 1 tokens, going back no further than the last <s>."""
+        ids = (
+            [self.id_of(token) for token in self.tokens(given, tokenizer)[1 - n :]] if n > 1 else []
+        )
+        while self.start in ids[1:]:
+            del ids[0]
+        return ids
+
+    def padded(self, ids: Array, lengths: Array) -> tuple[Array, Array]:
+        """Sequences with <s> before and </s> after each, if the model has boundaries."""
+        if self.start < 0:
+            return ids, lengths
+        ends = (lengths + 2).cumsum() - 1
+        starts = ends - lengths - 1
+        is_word = np.ones(len(ids) + 2 * len(lengths), bool)
+        is_word[starts] = is_word[ends] = False
+        padded = np.empty(len(is_word), ID)
+        padded[is_word], padded[starts], padded[ends] = ids, self.start, self.end
+        return padded, lengths + 2

@@ -1,0 +1,282 @@
+"""The n-gram model: count every order from 1 to n, then smooth."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from probtext.arguments import flag, whole
+from probtext.core.counts import CountTable, add_tables
+from probtext.core.estimated import EstimatedTable
+from probtext.core.labelled import FrozenMap
+from probtext.core.numbers import Given, Label, Number, convert, number_type
+from probtext.core.smoothing import NO_SMOOTHING, Laplace, Smoothing
+from probtext.core.tally import tally
+from probtext.errors import InputError, InputTypeError, NotFittedError, brief
+from probtext.ngram.counting import batches, count_ngrams, frequent_words, in_lexicon
+from probtext.ngram.given_counts import Excerpt, ExcerptTable, completed, tables_by_order
+from probtext.ngram.language_model import Engine, LanguageModel
+from probtext.ngram.lexicon import START, Lexicon
+from probtext.ngram.scoring import AdditiveScorer, Level, RecursiveScorer, Scorer
+from probtext.ngram.smoothing import AbsoluteDiscounting, Interpolation, Recursive
+from probtext.show.grid import Grid
+from probtext.text.corpus import query_tokenizer
+from probtext.text.terms import check_spelling, checked_order, declared_terms
+from probtext.text.tokenizer import Tokenize, checked_tokenizer
+
+if TYPE_CHECKING:
+    from probtext.markov.chain import MarkovChain
+    from probtext.ngram.arpa import Section
+
+
+class Counted(NamedTuple):
+    """Everything counted so far, before rare words become <unk>."""
+
+    stacks: Sequence[Sequence[CountTable]]
+    """For each order, tables whose sum is its counts."""
+    texts: bool
+    excerpt: Excerpt | None = None
+
+
+class NGramModel(LanguageModel):
+    """P(word | the n - 1 words before it), estimated from counts.
+
+    Args:
+        n: The order: 1 for unigrams, 2 for bigrams, and so on.
+        smoothing: `MLE`, `Laplace`, `Interpolation`, `AbsoluteDiscounting`, `WittenBell`,
+            `KneserNey` or `StupidBackOff`.
+        boundaries: Put `<s>` before and `</s>` after each sequence.
+        unk: Let `<unk>` stand for words outside the vocabulary.
+        vocabulary: The words, in order. By default they are those seen, in first-seen order.
+        tokenizer: A function from a text to tokens. By default, `pt.tokenize`.
+        min_count: With `unk=True`, words seen fewer times than this become `<unk>`.
+
+    Examples:
+        >>> lm = NGramModel(2, boundaries=True).fit(["I am Sam", "Sam I am"])
+        >>> lm.prob("sam", given="am"), lm.sentence_prob("I am Sam", exact=True)
+        (0.5, Fraction(1, 8))
+    """
+
+    def __init__(
+        self,
+        n: int,
+        smoothing: Smoothing = NO_SMOOTHING,
+        boundaries: bool = False,
+        unk: bool = False,
+        vocabulary: Iterable[Label] | None = None,
+        tokenizer: Tokenize | None = None,
+        min_count: int = 1,
+    ) -> None:
+        self.n = checked_order(n, "n")
+        if not isinstance(smoothing, Laplace | Recursive):
+            raise InputTypeError(
+                f"smoothing must be a method such as pt.Laplace() or pt.KneserNey(), with its "
+                f"brackets, not {brief(smoothing)}."
+            )
+        if isinstance(smoothing, Interpolation):
+            smoothing.check_order(self.n)
+        self.smoothing = smoothing
+        self.boundaries, self.unk = flag(boundaries, "boundaries"), flag(unk, "unk")
+        self.declared = None if vocabulary is None else declared_terms(vocabulary)
+        self.tokenizer = None if tokenizer is None else checked_tokenizer(tokenizer)
+        self.min_count = whole(min_count, "min_count", least=1)
+        if self.min_count > 1 and (not unk or vocabulary is not None):
+            raise InputError(
+                "min_count turns rare words into <unk>: it needs unk=True, and no vocabulary=."
+            )
+        if boundaries and self.declared and START in self.declared:
+            raise InputError(
+                f"With boundaries=True, {START} is never an outcome, so leave it out of vocabulary=. "
+                "To count it in m, write the markers yourself and leave out boundaries=True."
+            )
+        self._counted: Counted | None = None
+        self._ready: tuple[FrozenMap[CountTable], Engine] | None = None
+
+    def fit(self, corpus: Any, *, progress: bool = False) -> Self:
+        """Count the n-grams of a corpus, which is read once, in batches."""
+        return self.with_counted(self._count(corpus, None, progress))
+
+    def partial_fit(self, corpus: Any, *, progress: bool = False) -> Self:
+        """Count more text. The result equals one `fit` on all of it."""
+        self._require_whole("partial_fit")
+        self._counted, self._ready = self._count(corpus, self._counted, progress), None
+        return self
+
+    def _count(self, corpus: Any, before: Counted | None, progress: bool) -> Counted:
+        stacks, texts, _ = before or Counted([()] * self.n, texts=False)
+        tokenizer, tokens = query_tokenizer(self.tokenizer, fitted_on_texts=True), 0
+        for batch in batches(corpus, tokenizer, self.n, self.boundaries, progress):
+            lexicon, ids = (
+                Lexicon(self.declared or batch.vocabulary, self.boundaries, self.unk),
+                batch.ids,
+            )
+            if self.declared:
+                check_spelling(self.declared, batch.vocabulary)
+                ids = lexicon.ids_of(batch.vocabulary)[ids]
+            tables = count_ngrams(ids, batch.lengths, lexicon, self.n)
+            stacks = [tally(stack, table) for stack, table in zip(stacks, tables)]
+            texts, tokens = texts or batch.texts > 0, tokens + len(ids)
+        if not tokens and before is None:
+            raise InputError("The corpus is empty: it has no tokens. Give some text.")
+        return Counted(stacks, texts)
+
+    @classmethod
+    def from_counts(
+        cls,
+        counts: Any,
+        smoothing: Smoothing = NO_SMOOTHING,
+        *,
+        totals: Mapping[Any, Given] | None = None,
+        vocabulary_size: int | None = None,
+        **settings: Any,
+    ) -> "NGramModel":
+        """A model with no corpus. Its order is that of the longest n-grams.
+
+        A lower order that is not given counts each n-gram as the end of a longer one.
+
+        Args:
+            counts: A mapping from n-gram (a tuple, or words with spaces between) to count, a
+                `CountTable`, or several tables, such as another model's `counts`.
+            smoothing: As for the constructor.
+            totals: c(context) for each context, where `counts` is an excerpt of a larger table.
+            vocabulary_size: m, where it is more than the words that are listed.
+            **settings: The constructor's other arguments.
+
+        Examples:
+            >>> lm = NGramModel.from_counts({"want to": 608}, totals={"want": 927})
+            >>> round(lm.prob("to", given="want"), 2)
+            0.66
+        """
+        given = tables_by_order(counts)
+        model = cls(max(given), smoothing, **settings)
+        excerpt = None
+        if totals is not None or vocabulary_size is not None:
+            excerpt = Excerpt(
+                totals is not None, vocabulary_size and whole(vocabulary_size, "vocabulary_size", 1)
+            )
+        tables = completed(given, totals, model.declared, model.boundaries, model.unk)
+        return model.with_counted(Counted([[table] for table in tables], False, excerpt))
+
+    def with_counted(self, counted: Counted) -> Self:
+        """Take these counts as the fitted state."""
+        self._counted, self._ready = self._prepare(counted)
+        return self
+
+    def _prepare(self, counted: Counted) -> tuple[Counted, tuple[FrozenMap[CountTable], Engine]]:
+        raw = [add_tables(stack) for stack in counted.stacks]
+        if self.declared and not counted.excerpt:
+            words: Iterable[Any] = self.declared
+        else:
+            words = frequent_words(raw[0], self.min_count, self.boundaries, self.unk)
+        lexicon = Lexicon(words, self.boundaries, self.unk)
+        tables = [in_lexicon(table, lexicon) for table in raw]
+        scorer = self._scorer(tables, lexicon, counted.excerpt)
+        engine = Engine(lexicon, scorer, query_tokenizer(self.tokenizer, counted.texts), self.n)
+        counts = FrozenMap(dict(enumerate(tables, 1)), "an order of this model")
+        return counted._replace(stacks=[[table] for table in raw]), (counts, engine)
+
+    def _scorer(
+        self, tables: Sequence[CountTable], lexicon: Lexicon, excerpt: Excerpt | None
+    ) -> Scorer:
+        method = self.smoothing
+        if excerpt:
+            return AdditiveScorer([ExcerptTable(table, method, excerpt) for table in tables])
+        if isinstance(method, Laplace):
+            return AdditiveScorer([EstimatedTable(table, method) for table in tables])
+        tables = method.tables(tables, lexicon.start)
+        levels = list(map(Level, tables, method.constants(tables)))
+        return RecursiveScorer(method, levels, len(lexicon.outcomes))
+
+    def counted(self) -> Counted:
+        if self._counted is None:
+            raise NotFittedError("This NGramModel is not fitted. Call fit() first.")
+        return self._counted
+
+    def _state(self) -> tuple[FrozenMap[CountTable], Engine]:
+        if self._ready is None:
+            self._counted, self._ready = self._prepare(self.counted())
+        return self._ready
+
+    def engine(self) -> Engine:
+        return (self._ready or self._state())[1]
+
+    def _require_whole(self, what: str) -> None:
+        if self._counted and self._counted.excerpt:
+            raise InputError(f"{what} needs a whole table, but this model has only an excerpt.")
+
+    @property
+    def counts(self) -> Mapping[int, CountTable]:
+        """The count table of each order: `counts[2]` is over ("previous", "word")."""
+        return self._state()[0]
+
+    @property
+    def adjusted_counts(self) -> Mapping[int, CountTable]:
+        """The counts that the smoothing uses: continuation counts in Kneser-Ney's lower orders."""
+        levels = getattr(self.engine().scorer, "levels", None)
+        return (
+            FrozenMap({k: level.table for k, level in enumerate(levels, 1)})
+            if levels
+            else self.counts
+        )
+
+    @property
+    def discounts(self) -> Mapping[int, tuple[float, ...]]:
+        """Each order's discount or, for modified Kneser-Ney, its three."""
+        scorer = self.engine().scorer
+        if not isinstance(scorer, RecursiveScorer) or not isinstance(
+            self.smoothing, AbsoluteDiscounting
+        ):
+            raise InputError(f"{self.smoothing} has no discounts.")
+        levels = enumerate(scorer.levels, 1)
+        return FrozenMap({k: tuple(map(float, level.constants.values())) for k, level in levels})
+
+    def reconstituted_count(self, word: Any, given: Any = (), *, exact: bool = False) -> Number:
+        """P(word | given) × c(given): the count that would give this probability unsmoothed."""
+        engine = self.engine()
+        context = engine.lexicon.context_ids(given, self.n, engine.tokenizer)
+        table = self.counts[len(context) + 1]
+        slice_ = table.given({a: engine.lexicon.symbols[i] for a, i in zip(table.axes, context)})
+        count: Number = self.prob(word, given, exact=exact) * convert(
+            slice_.total, number_type(exact)
+        )
+        return count
+
+    def with_smoothing(self, smoothing: Smoothing) -> "NGramModel":
+        """A model of the same counts with other smoothing. Nothing is counted again."""
+        settings = self.boundaries, self.unk, self.declared, self.tokenizer, self.min_count
+        return NGramModel(self.n, smoothing, *settings).with_counted(self.counted())
+
+    def tune_interpolation(self, held_out: Any) -> "NGramModel":
+        """The interpolated model whose weights make the held-out corpus most likely."""
+        from probtext.ngram.tuning import best_weights
+
+        weights = best_weights(self.with_smoothing(Interpolation()), held_out)
+        return self.with_smoothing(Interpolation(weights))
+
+    def to_markov_chain(self, dead_ends: str = "error") -> "MarkovChain":
+        """The chain of a bigram model. With boundaries, </s> leads on as <s> does."""
+        from probtext.ngram.chain import bigram_chain
+
+        if self.n != 2:
+            raise InputError(
+                f"Only a bigram model is a chain over words, and this one has n={self.n}."
+            )
+        self._require_probabilities("Markov chain")
+        self._require_whole("A Markov chain")
+        return bigram_chain(copy(self), dead_ends)
+
+    def arpa_sections(self) -> "Sequence[Section]":
+        from probtext.ngram.arpa import sections_of
+
+        self._require_probabilities("ARPA form")
+        self._require_whole("ARPA")
+        return sections_of(self)
+
+    def _summary(self) -> str:
+        options = "".join(f", {name}=True" for name in ("boundaries", "unk") if getattr(self, name))
+        head = f"NGramModel({self.n}, smoothing={self.smoothing}{options})"
+        if self._counted is None:
+            return f"{head}: not fitted"
+        return f"{head}: {len(self.vocabulary):,} outcomes, {len(self.counts[self.n]):,} different {self.n}-grams"
+
+    def _picture(self) -> Grid | None:
+        return self.counts[self.n]._picture() if self._counted else None

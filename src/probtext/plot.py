@@ -1,0 +1,145 @@
+"""Plots, with the matplotlib extra. Each draws on `ax`, or on a new figure, and returns the Axes."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from probtext.arguments import collection, whole
+from probtext.core.conditional import ConditionalTable
+from probtext.core.counts import CountTable
+from probtext.core.distribution import Distribution
+from probtext.core.labelled import Matrix, Values
+from probtext.core.numbers import Array, Given, convert
+from probtext.core.smoothing import Laplace
+from probtext.errors import InputError, InputTypeError, brief, import_extra
+from probtext.markov.chain import MarkovChain
+from probtext.markov.powers import total_variation
+from probtext.ngram.model import NGramModel
+from probtext.show.text import label_text, number_text
+from probtext.text.matrix import TermMatrix
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def _axes(ax: "Axes | None", xlabel: str, ylabel: str) -> "Axes":
+    if ax is None:
+        ax = import_extra("matplotlib.pyplot", "plot").subplots(layout="constrained")[1]
+    ax.set_xlabel(xlabel, parse_math=False)
+    ax.set_ylabel(ylabel, parse_math=False)
+    return ax
+
+
+def _ticks(axis: Any, labels: Iterable[Any], **style: Any) -> None:
+    texts = [label_text(label, 24) for label in labels]
+    axis.set_ticks(range(len(texts)), texts, parse_math=False, **style)  # a $ stays a $
+
+
+def _expect(value: object, kind: type[Any]) -> None:
+    if not isinstance(value, kind):
+        raise InputTypeError(f"This plot needs a {kind.__name__}, not {brief(value)}.")
+
+
+def distribution(p: Mapping[Any, Any], ax: "Axes | None" = None, *, most: int = 25) -> "Axes":
+    """A bar for each label or, if there are more than `most`, for the most probable."""
+    p = p if isinstance(p, Values) else Distribution(p)
+    shown = list(p.items()) if len(p) <= whole(most, "most", least=1) else p.top(most)
+    name = "probability" if isinstance(p, Distribution) else "value"
+    ax = _axes(ax, name, "" if len(shown) == len(p) else f"the top {most} of {len(p):,}")
+    ax.barh(range(len(shown)), [float(value) for _, value in shown])
+    _ticks(ax.yaxis, (label for label, _ in shown))
+    ax.yaxis.set_inverted(True)
+    return ax
+
+
+def heatmap(table: Any, ax: "Axes | None" = None, *, most: int = 30) -> "Axes":
+    """Any two-way table, or a chain's matrix. A larger one is cut to its first `most` rows and columns."""
+    names, labels, cells = _corner(
+        table.matrix if isinstance(table, MarkovChain) else table, whole(most, "most", 1)
+    )
+    titles = [
+        label_text(n) + (f" (first {most} of {len(v):,})" if len(v) > most else "")
+        for n, v in zip(names, labels)
+    ]
+    ax = _axes(ax, titles[1], titles[0])
+    image = ax.imshow(np.ma.masked_invalid(cells), cmap="Blues", aspect="auto", vmin=0)
+    _ticks(ax.yaxis, labels[0][:most])
+    _ticks(ax.xaxis, labels[1][:most], rotation=45, ha="right", rotation_mode="anchor")
+    ax.figure.colorbar(image, ax=ax)
+    if max(cells.shape) <= 10:
+        for (i, j), value in np.ndenumerate(cells):
+            colour = "white" if np.isfinite(value) and image.norm(value) > 0.6 else "black"
+            ax.text(
+                j,
+                i,
+                number_text(None if np.isnan(value) else value, 2),
+                ha="center",
+                va="center",
+                color=colour,
+            )
+    return ax
+
+
+def _corner(table: Any, most: int) -> tuple[Any, Any, Array]:
+    """A table's axis names, its labels, and its first cells, with NaN where they are undefined."""
+    if isinstance(table, Matrix):
+        return (
+            ("row", "column"),
+            (table.rows, table.columns),
+            convert(table.array[:most, :most], float),
+        )
+    table = table.to_table() if isinstance(table, TermMatrix) else table
+    if not isinstance(table, CountTable | ConditionalTable) or len(table.axes) != 2:
+        raise InputError(f"A heat map needs a table with two axes, not {brief(table)}.")
+    cells = np.zeros([min(size, most) for size in table.shape])
+    if isinstance(table, CountTable):
+        corner = table.select((table.codes[0] < most) & (table.codes[1] < most))
+        cells[corner.codes] = corner.counts
+    else:
+        for i, defined in enumerate(table.defined()[:most]):
+            cells[i] = table.row([i], float)[:most] if defined else np.nan
+    return table.axes, table.vocabularies, cells
+
+
+def rank_frequency(counts: CountTable, ax: "Axes | None" = None) -> "Axes":
+    """Each cell's count against its rank, on log scales. Zipf's law makes this nearly straight."""
+    _expect(counts, CountTable)
+    ax = _axes(ax, "rank", "count")
+    ax.loglog(np.arange(1, len(counts) + 1), np.sort(convert(counts.counts, float))[::-1])
+    return ax
+
+
+def convergence(
+    chain: MarkovChain, start: Any, steps: int = 20, ax: "Axes | None" = None
+) -> "Axes":
+    """The total variation distance from the stationary distribution after each step."""
+    _expect(chain, MarkovChain)
+    pi, p = chain.stationary().array, chain.start_vector(start, float)
+    distances = []
+    for _ in range(whole(steps, "steps") + 1):
+        distances.append(float(total_variation(p, pi)))
+        p = chain.matrix.step(p, float)
+    ax = _axes(ax, "steps", "distance from the stationary distribution")
+    ax.plot(distances, marker="o" if steps <= 50 else None)
+    ax.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    ax.set_ylim(bottom=0)
+    return ax
+
+
+def perplexity(
+    model: NGramModel,
+    held_out: Any,
+    deltas: Iterable[Given] = (1e-4, 1e-3, 1e-2, 0.1, 1),
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """The perplexity of held-out text when the model's counts are smoothed with each δ."""
+    _expect(model, NGramModel)
+    held_out = list(held_out) if hasattr(held_out, "__next__") else held_out
+    methods = sorted(map(Laplace, collection(deltas, "deltas")), key=lambda method: method.delta)
+    if not methods or not methods[0].delta:
+        raise InputError("Give some values of δ, all above 0: the scale is logarithmic.")
+    scores = [model.with_smoothing(method).perplexity(held_out) for method in methods]
+    ax = _axes(ax, "δ", "held-out perplexity")
+    ax.semilogx([float(method.delta) for method in methods], scores, marker="o")
+    return ax

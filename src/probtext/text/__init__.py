@@ -1,0 +1,1 @@
+"""From text to tokens, term weights and classes."""

@@ -1,0 +1,190 @@
+"""Byte-pair encoding: start from bytes, and keep merging the most frequent adjacent pair.
+
+Ids 0 to 255 are the bytes of UTF-8, so any text can be encoded. Merge number i makes id 256 + i.
+Text is first cut into chunks (a word with the space before it, punctuation, or white space), and
+no merge crosses a chunk. See Jurafsky and Martin, Speech and Language Processing, chapter 2.
+"""
+
+import heapq
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+from typing import Any, Self
+
+from probtext.arguments import collection, whole
+from probtext.core.counts import CountTable
+from probtext.core.vocabulary import Vocabulary
+from probtext.errors import InputError, NotFittedError, brief
+from probtext.show.grid import MOST_ROWS, Grid
+from probtext.show.view import Viewable
+from probtext.text.corpus import corpus_items
+from probtext.text.tokenizer import not_text
+
+Pair = tuple[int, int]
+
+LONGEST_CHUNK = 64  # bounds the work on text that has no spaces
+_PUNCTUATION = r"!-/:-@\[-`{-~"
+_RUN = f"{{1,{LONGEST_CHUNK}}}"
+CHUNK = re.compile(rf" ?[^\s{_PUNCTUATION}]{_RUN}| ?[{_PUNCTUATION}]{_RUN}|\s{_RUN}(?!\S)|\s")
+
+
+def merge(ids: list[int], pair: Pair, new: int) -> list[int]:
+    """The ids with each occurrence of the pair, from the left, replaced by `new`."""
+    first, second = pair
+    merged: list[int] = []
+    for i in ids:
+        if i == second and merged and merged[-1] == first:
+            merged[-1] = new
+        else:
+            merged.append(i)
+    return merged
+
+
+def learn_merges(words: list[list[int]], counts: list[int], most: int) -> list[tuple[Pair, int]]:
+    """Each merge with its count. Only the words that hold the merged pair are counted again."""
+    pair_counts: Counter[Pair] = Counter()
+    holders: defaultdict[Pair, set[int]] = defaultdict(set)
+
+    def count_word(w: int, sign: int) -> Iterable[Pair]:
+        for pair in pairwise(words[w]):
+            pair_counts[pair] += sign * counts[w]
+            holders[pair].add(w)
+        return pairwise(words[w])
+
+    for w in range(len(words)):
+        count_word(w, +1)
+    heap = [(-count, pair) for pair, count in pair_counts.items()]  # ties go to the lowest ids
+    heapq.heapify(heap)
+    merges: list[tuple[Pair, int]] = []
+    while heap and len(merges) < most:
+        negated, best = heapq.heappop(heap)
+        if -negated != pair_counts[best]:  # its count has fallen since it was queued
+            if pair_counts[best] > 0:
+                heapq.heappush(heap, (-pair_counts[best], best))
+            continue
+        new, made = 256 + len(merges), set[Pair]()
+        merges.append((best, -negated))
+        for w in list(holders[best]):
+            count_word(w, -1)
+            words[w] = merge(words[w], best, new)
+            made.update(pair for pair in count_word(w, +1) if new in pair)
+        for pair in made:
+            heapq.heappush(heap, (-pair_counts[pair], pair))
+    return merges
+
+
+class BytePairEncoder(Viewable):
+    """A subword tokenizer that learns up to `n_merges` merges, and loses nothing.
+
+    >>> encoder = BytePairEncoder(2).fit(["low lower lowest"])
+    >>> encoder.merges
+    [(b'l', b'o'), (b'lo', b'w')]
+    >>> encoder("slow"), encoder.decode(encoder.encode("slow"))
+    (['s', 'low'], 'slow')
+    """
+
+    def __init__(self, n_merges: int = 1000) -> None:
+        self.n_merges = whole(n_merges, "n_merges")
+        self._learned: list[tuple[Pair, int]] | None = None
+
+    def fit(self, corpus: Any) -> Self:
+        """Learn the merges from a text or an iterable of texts."""
+        chunks = chain.from_iterable(map(_chunks, corpus_items(corpus)))
+        table = CountTable.from_rows(chunks, axes="chunk")
+        if not len(table):
+            raise InputError("The corpus is empty. Give some text.")
+        words = [list(_bytes(chunk)) for chunk in table]
+        return self.with_merges(learn_merges(words, table.counts.tolist(), self.n_merges))
+
+    def with_merges(self, learned: Sequence[tuple[Pair, int]]) -> Self:
+        """Take these (pair of ids, count) merges as the fitted state."""
+        pieces = [bytes([i]) for i in range(256)]
+        for (first, second), _ in learned:
+            if (
+                min(first, second) < 0
+                or len(piece := pieces[first] + pieces[second]) > 4 * LONGEST_CHUNK + 1
+            ):
+                raise InputError("These merges could not have been learned from a text.")
+            pieces.append(piece)
+        self._learned, self._pieces = list(learned), pieces
+        self._ids = {pair: 256 + i for i, (pair, _) in enumerate(learned)}
+        self._texts = [_piece_text(piece) for piece in pieces]
+        self._known: dict[str, list[int]] = {}
+        return self
+
+    def _require_fitted(self) -> list[tuple[Pair, int]]:
+        if self._learned is None:
+            raise NotFittedError("This BytePairEncoder is not fitted. Call fit() first.")
+        return self._learned
+
+    @property
+    def merges(self) -> list[tuple[bytes, bytes]]:
+        """The merged pairs, in the order that they were learned."""
+        return [(self._pieces[a], self._pieces[b]) for (a, b), _ in self._require_fitted()]
+
+    @property
+    def pieces(self) -> list[bytes]:
+        """The bytes that each id stands for."""
+        self._require_fitted()
+        return list(self._pieces)
+
+    def _encode_chunk(self, chunk: str) -> list[int]:
+        if (ids := self._known.get(chunk)) is None:
+            ids = list(_bytes(chunk))
+            while options := [
+                (self._ids[pair], pair) for pair in pairwise(ids) if pair in self._ids
+            ]:
+                new, pair = min(options)  # the earliest merge goes first, as in training
+                ids = merge(ids, pair, new)
+            if len(self._known) < 100_000:
+                self._known[chunk] = ids
+        return ids
+
+    def encode(self, text: str) -> list[int]:
+        """The ids of a text."""
+        self._require_fitted()
+        return list(chain.from_iterable(map(self._encode_chunk, _chunks(text))))
+
+    def decode(self, ids: Iterable[int]) -> str:
+        """The text of some ids. Bytes that are not a whole character become U+FFFD."""
+        self._require_fitted()
+        ids = list(collection(ids, "ids"))
+        for i in Vocabulary(ids):
+            if whole(i, "An id") >= len(self._pieces):
+                raise InputError(
+                    f"{brief(i)} is not an id: they run from 0 to {len(self._pieces) - 1}."
+                )
+        data = b"".join(map(self._pieces.__getitem__, ids))
+        try:
+            return data.decode("utf-8", "surrogatepass")
+        except UnicodeDecodeError:
+            return data.decode("utf-8", "replace")
+
+    def __call__(self, text: str) -> list[str]:
+        """The pieces as strings, so that the encoder can be any model's tokenizer."""
+        return [self._texts[i] for i in self.encode(text)]
+
+    def _summary(self) -> str:
+        state = "not fitted" if self._learned is None else f"{len(self._learned):,} learned"
+        return f"BytePairEncoder(n_merges={self.n_merges}): {state}"
+
+    def _picture(self) -> Grid | None:
+        if self._learned is None:
+            return None
+        rows = [([self._texts[a], self._texts[b]], [c]) for (a, b), c in self._learned[:MOST_ROWS]]
+        return Grid(["first", "second"], ["count"], rows, (len(self._learned), 1))
+
+
+def _chunks(text: str) -> list[str]:
+    if not isinstance(text, str):
+        raise not_text(text)
+    return CHUNK.findall(text)
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _piece_text(piece: bytes) -> str:
+    return piece.decode("utf-8", "backslashreplace")  # part of a character shows as \xe2

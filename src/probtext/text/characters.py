@@ -1,0 +1,73 @@
+"""Which characters belong to words, and quick ways to clear out the others."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+
+JOINERS = "\u200c\u200d"
+# Curly apostrophes count as straight ones. Soft hyphens and word joiners are only hints for layout.
+EQUIVALENTS = {"\u2019": "'", "\u2018": "'", "\u00ad": "", "\u2060": "", "\ufeff": ""}
+
+_ASCII = bytes(range(128))
+_ASCII_TO_SPACES = bytes(
+    b if b > 127 or chr(b).isalnum() or chr(b) == "'" else ord(" ") for b in range(256)
+)
+OUTER_APOSTROPHE = re.compile(r"'(?:(?<![^\s']')|(?![^\s']))")
+
+
+def normalize_text(text: str, lowercase: bool) -> str:
+    """One spelling for texts that differ only in case, apostrophes or composition."""
+    if lowercase:
+        text = text.lower()
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", replace_all(text, EQUIVALENTS))
+
+
+@lru_cache(maxsize=1 << 16)
+def role(character: str) -> str:
+    """ "base" for a letter or digit, "attached" for a mark or joiner, and else "separator"."""
+    category = unicodedata.category(character)[0]
+    if category == "M" or character in JOINERS:
+        return "attached"
+    return "base" if category in "LN" else "separator"
+
+
+def replace_all(text: str, replacements: Mapping[str, str]) -> str:
+    """Replace single characters. For a few of them, `replace` beats `translate` many times over."""
+    if len(replacements) > 40:
+        return text.translate({ord(old): new for old, new in replacements.items()})
+    for old, new in replacements.items():
+        text = text.replace(old, new)
+    return text
+
+
+def words(text: str) -> list[str]:
+    """Runs of letters, digits, marks and joiners, with any apostrophes inside them."""
+    # As bytes, all ASCII punctuation goes in one pass, and the few other characters are listed.
+    data = text.encode("utf-8", "surrogatepass")
+    attached = ""
+    spaced = data.translate(_ASCII_TO_SPACES).decode("utf-8", "surrogatepass")
+    if not text.isascii():
+        others = set(data.translate(None, _ASCII).decode("utf-8", "surrogatepass"))
+        spaced = replace_all(spaced, {c: " " for c in others if role(c) == "separator"})
+        attached = "".join(c for c in others if role(c) == "attached")
+    if "'" in spaced:
+        spaced = OUTER_APOSTROPHE.sub(" ", spaced)
+    if attached and any(spaced.startswith(c) or " " + c in spaced for c in attached):
+        # A mark with no letter before it, such as the one that styles an emoji, is not a word.
+        return [word for run in spaced.split() if (word := run.lstrip(attached + "'"))]
+    return spaced.split()
+
+
+def words_and_punctuation(text: str) -> list[str]:
+    """The words, and between them every other visible character as a token of its own."""
+    tokens: list[str] = []
+    position = 0
+    for word in words(text):
+        start = text.index(word, position)
+        tokens += "".join(text[position:start].split())
+        tokens.append(word)
+        position = start + len(word)
+    return [*tokens, *"".join(text[position:].split())]

@@ -1,0 +1,260 @@
+"""The document-term matrix: sparse, labelled, and able to compare its rows."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from probtext import limits
+from probtext.core.counts import CountTable
+from probtext.core.kernels import ranges
+from probtext.core.labelled import Convertible, Matrix, Values, not_iterable, pandas_index
+from probtext.core.numbers import Array, Kind, Label, Number, Value, convert, full, number_type
+from probtext.core.rows import SparseRows
+from probtext.core.vocabulary import Vocabulary
+from probtext.errors import InputError, TooLargeError, brief, import_extra
+from probtext.show.grid import MOST_COLUMNS, MOST_ROWS, Grid
+from probtext.text.weighting import IDF, NORMS, TF, Collection, Settings, cosine, l2_norm
+
+if TYPE_CHECKING:
+    from probtext.text.explain import ExplainMatrix
+
+UNASKED_CELLS = 1_000_000
+
+
+class TermMatrix(Convertible):
+    """The weight of each term in each document. `matrix[document, term]` is one weight.
+
+    >>> from probtext import BagOfWords
+    >>> matrix = BagOfWords().fit_transform(["I am Groot", "We are Groot"], exact=True)
+    >>> matrix[0, "groot"], matrix[0, "we"], matrix.shape
+    (Fraction(1, 3), Fraction(0, 1), (2, 5))
+    """
+
+    counts: CountTable
+    documents: Vocabulary
+    terms: Vocabulary
+    weights: Array
+    """The weight of each stored cell of `counts`."""
+
+    def __init__(
+        self, counts: CountTable, settings: Settings, collection: Collection, exact: bool = False
+    ) -> None:
+        if exact and not settings.is_rational:
+            raise InputError("These weights use a log or a root, so they have no exact form.")
+        limits.check_exact(len(counts) * exact, 0, "This matrix")
+        self.counts, self.settings, self.collection, self.exact = (
+            counts,
+            settings,
+            collection,
+            exact,
+        )
+        self.documents, self.terms = counts.vocabularies
+        self.rows = SparseRows(counts.codes, counts.shape)
+        weights = self.unscaled(number_type(exact))
+        if settings.norm:
+            norms = NORMS[settings.norm](weights, self.rows.sums)
+            weights = weights / np.where(norms == 0, 1, norms).repeat(self.rows.lengths)
+        self.weights = weights
+
+    def tf_input(self, name: str, kind: Kind) -> Value:
+        """One argument of the TF formula, for every stored cell or for all alike."""
+        c, settings = self.counts.counts, self.settings
+        if name in ("length", "largest"):
+            each = (np.add if name == "length" else np.maximum).reduceat(c, self.rows.bounds[:-1])
+            return convert(each, kind).repeat(self.rows.lengths)
+        if name == "c" or name == "present":
+            return convert(c, kind) if name == "c" else full(len(c), 1, kind)
+        if name == "mean_length":
+            return convert(self.collection.length, kind) / self.collection.n
+        return (
+            np.log(settings.base) if name == "ln_base" else convert(getattr(settings, name), kind)
+        )
+
+    def unscaled(self, kind: Kind) -> Array:
+        """TF × IDF for every stored cell, before any norm."""
+        formula, names = TF[self.settings.tf]
+        tf: Array = formula(*(self.tf_input(name, kind) for name in names))
+        if self.settings.idf is None:
+            return tf
+        return tf * inverse_frequencies(self.settings, self.collection)[self.rows.outcomes]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(documents, terms)"""
+        return len(self.documents), len(self.terms)
+
+    @property
+    def explain(self) -> "ExplainMatrix":
+        """The working of `weight` and `cosine`."""
+        from probtext.text.explain import ExplainMatrix
+
+        return ExplainMatrix(self)
+
+    def row_of(self, document: Label) -> int:
+        return self.rows.find_row([self.documents.require(document, "a document of this matrix")])
+
+    def cell_of(self, document: Label, term: Label) -> int:
+        return self.rows.find_cell(self.row_of(document), self.terms.require(term, "a term here"))
+
+    def weight(self, document: Label, term: Label) -> Number:
+        """The weight of a term in a document."""
+        cell = self.cell_of(document, term)
+        weight: Number = self.weights.item(cell) if cell >= 0 else number_type(self.exact)(0)
+        return weight
+
+    def row(self, document: Label) -> Values:
+        """The weight of every term in one document."""
+        span = self.rows.span(self.row_of(document))
+        weights = full(len(self.terms), 0, number_type(self.exact))
+        weights[self.rows.outcomes[span]] = self.weights[span]
+        return Values(self.terms, weights)
+
+    def __getitem__(self, key: Any) -> Any:
+        if key in self.documents or not isinstance(key, tuple):
+            return self.row(key)
+        if len(key) != 2:
+            raise InputError(f"Index the matrix as matrix[document, term], not with {brief(key)}.")
+        return self.weight(*key)
+
+    def __iter__(self) -> Iterator[Any]:
+        raise not_iterable(self)
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TermMatrix) and self.to_dict() == other.to_dict()
+
+    def top_terms(self, document: Label, k: int = 10) -> list[tuple[Any, Number]]:
+        """Up to k (term, weight) pairs of a document, heaviest first, without zeros."""
+        span = self.rows.span(self.row_of(document))
+        terms = Vocabulary.of_distinct(self.terms.decode(self.rows.outcomes[span]))
+        return [pair for pair in Values(terms, self.weights[span]).top(k) if pair[1]]
+
+    @cached_property
+    def _floats(self) -> Array:
+        return np.asarray(convert(self.weights, float))
+
+    @cached_property
+    def norms(self) -> Array:
+        """The Euclidean length of each document's vector."""
+        return np.asarray(l2_norm(self._floats, self._per_document))
+
+    def _per_document(self, values: Array) -> Array:
+        return np.bincount(self.counts.codes[0], values, len(self.documents))
+
+    @cached_property
+    def _postings(self) -> tuple[Array, Array]:
+        """An inverted index: the cells in order of term, and where each term's cells start."""
+        order = self.rows.outcomes.argsort(kind="stable")
+        return order, self.rows.outcomes[order].searchsorted(np.arange(len(self.terms) + 1))
+
+    def dots(self, terms: Array, weights: Array) -> Array:
+        """The dot product of every document with a sparse vector."""
+        order, starts = self._postings
+        lengths = starts[terms + 1] - starts[terms]
+        cells = order[ranges(starts[terms], lengths)]
+        products = self._floats[cells] * weights.repeat(lengths)
+        return np.bincount(self.counts.codes[0][cells], products, len(self.documents)).astype(float)
+
+    def cosines(self, terms: Array, weights: Array) -> Array:
+        """The cosine of every document with a sparse vector. With a zero vector it is 0."""
+        norm = l2_norm(weights, np.sum) or 1
+        cosines = cosine(self.dots(terms, weights), np.where(self.norms, self.norms, 1), norm)
+        return np.asarray(np.minimum(cosines, 1))  # rounding can pass 1
+
+    def vector(self, document: Label) -> tuple[Array, Array]:
+        """The term ids and weights of one document."""
+        span = self.rows.span(self.row_of(document))
+        return self.rows.outcomes[span], self._floats[span]
+
+    def cosine(self, a: Label, b: Label, *, other: "TermMatrix | None" = None) -> float:
+        """The cosine similarity of two documents. It is 0 if either vector is all zero.
+
+        With `other`, b is a document of that matrix, which may be weighted differently.
+        """
+        u, v = self.vector(a)[1], (self if other is None else other).vector(b)[1]
+        _, x, y = self.shared_terms(a, b, other)
+        return min(1.0, float(cosine(x @ y, l2_norm(u, np.sum) or 1, l2_norm(v, np.sum) or 1)))
+
+    def shared_terms(
+        self, a: Label, b: Label, other: "TermMatrix | None"
+    ) -> tuple[Array, Array, Array]:
+        """The ids of the terms that both documents have, and their weights in each."""
+        other = self if other is None else other
+        if not isinstance(other, TermMatrix):
+            raise InputError(f"other must be the result of transform(), not {brief(other)}.")
+        (terms, u), (theirs, v) = self.vector(a), other.vector(b)
+        theirs = self.terms.find_all(other.terms.decode(theirs))
+        shared, i, j = np.intersect1d(terms, theirs, return_indices=True)
+        return shared, u[i], v[j]
+
+    def similarities(self) -> Matrix:
+        """The cosine similarity of every pair of documents."""
+        limits.check_cells(len(self) ** 2, "The table of similarities", "Use search() or cosine().")
+        rows = [self.cosines(*self.vector(document)) for document in self.documents]
+        return Matrix(self.documents, self.documents, np.array(rows).reshape(len(self), len(self)))
+
+    def to_table(self) -> CountTable:
+        """The weights as a count table over (document, term)."""
+        counts = self.counts
+        table = CountTable.from_sorted(counts.axes, counts.vocabularies, counts.codes, self.weights)
+        return table.select(self.weights > 0)
+
+    def to_dict(self) -> dict[Any, dict[Any, Number]]:
+        """For each document, its terms and their weights, without zeros."""
+        nested: dict[Any, dict[Any, Number]] = {document: {} for document in self.documents}
+        for (document, term), weight in self.to_table().items():
+            nested[document][term] = weight
+        return nested
+
+    def to_numpy(self) -> Array:
+        """A dense array."""
+        limits.check_cells(
+            len(self) * len(self.terms), "A dense matrix", "Use to_scipy().", self.exact
+        )
+        dense = full(self.shape, 0, number_type(self.exact))
+        dense[self.counts.codes] = self.weights
+        return dense
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        if len(self) * len(self.terms) > UNASKED_CELLS:
+            raise TooLargeError(
+                f"This {len(self):,} × {len(self.terms):,} matrix is not made dense unasked. Use "
+                'to_scipy() or to_numpy(); for scikit-learn, give the vectorizer output="scipy".'
+            )
+        return super().__array__(dtype, copy)
+
+    def to_scipy(self) -> Any:
+        """A scipy sparse array in CSR form."""
+        starts = self.counts.codes[0].searchsorted(np.arange(len(self) + 1))
+        index = np.int32 if len(self.counts) < 2**31 else np.int64  # scikit-learn's SVMs need int32
+        parts = self._floats.copy(), self.rows.outcomes.astype(index), starts.astype(index)
+        sparse = import_extra("scipy.sparse", "scipy").csr_array(parts, self.shape)
+        sparse.eliminate_zeros()
+        return sparse
+
+    def to_pandas(self) -> Any:
+        """A dense pandas DataFrame."""
+        labels = pandas_index(self.documents, "document"), pandas_index(self.terms, "term")
+        return import_extra("pandas", "pandas").DataFrame(self.to_numpy(), *labels)
+
+    def _summary(self) -> str:
+        return f"TermMatrix: {len(self):,} documents × {len(self.terms):,} terms"
+
+    def _picture(self) -> Grid:
+        rows = [
+            ([d], self.row(d).array[:MOST_COLUMNS].tolist()) for d in self.documents[:MOST_ROWS]
+        ]
+        return Grid(["document"], self.terms[:MOST_COLUMNS], rows, self.shape)
+
+
+def inverse_frequencies(settings: Settings, collection: Collection) -> Array:
+    """The IDF of every term. A term in no document weighs 0."""
+    n, df, _ = collection
+    if settings.idf is None:
+        return np.ones(len(df))
+    idf = IDF[settings.idf](n, np.where(df, df, n), np.log(settings.base))
+    return np.where(df, idf, 0.0)

@@ -1,0 +1,357 @@
+"""Naive Bayes: P(class | document) ∝ P(class) × Π P(term | class).
+
+The multinomial model has a factor for each token of the document. The Bernoulli model has one for
+each term of the vocabulary, present or absent. See Manning, Raghavan and Schütze, Introduction to
+Information Retrieval, chapter 13. Unknown terms are dropped, and the priors are not smoothed.
+"""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from numbers import Real
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+from probtext import limits
+from probtext.arguments import choice, collection, whole
+from probtext.core.counts import CountTable
+from probtext.core.distribution import Distribution
+from probtext.core.estimated import EstimatedTable
+from probtext.core.labelled import Values
+from probtext.core.numbers import Array, Given, Kind, Label, Number, convert, from_log, log, product
+from probtext.core.smoothing import ADD_ONE, Laplace, additive, estimate, normalize
+from probtext.core.vocabulary import Encoder, Vocabulary
+from probtext.errors import ImpossibleEvidenceError, InputError, listing
+from probtext.show.grid import Grid
+from probtext.text.corpus import query_tokenizer
+from probtext.text.estimator import Estimator
+from probtext.text.terms import (
+    as_counts,
+    check_spelling,
+    checked_range,
+    count_terms,
+    declared_terms,
+    with_terms,
+)
+from probtext.text.tokenizer import Tokenize, checked_tokenizer
+
+if TYPE_CHECKING:
+    from probtext.text.explain import ExplainNaiveBayes
+
+
+class Fitted(NamedTuple):
+    classes: CountTable
+    """Documents in each class."""
+    terms: EstimatedTable
+    """Over (class, term): tokens or, for Bernoulli, documents that hold the term."""
+    source: str
+    """What was fitted: "texts", "tokens" or "counts"."""
+
+
+class NaiveBayes(Estimator):
+    """A classifier of documents. It takes a corpus, or a matrix of counts.
+
+    Args:
+        smoothing: `Laplace(delta)` or `MLE()`.
+        kind: "multinomial" or "bernoulli".
+        priors: The probability of each class. By default, its share of the documents.
+        tokenizer: A function from a text to tokens. By default, `pt.tokenize`.
+        ngram_range: The shortest and the longest run of tokens that is a term.
+        vocabulary: The terms. By default, those seen.
+
+    Examples:
+        >>> classifier = NaiveBayes().fit(["great fun", "dull", "dull film"], ["+", "-", "-"])
+        >>> classifier.predict(["fun fun"]), classifier.posterior("fun", exact=True)["+"]
+        (['+'], Fraction(7, 13))
+    """
+
+    def __init__(
+        self,
+        smoothing: Laplace = ADD_ONE,
+        *,
+        kind: str = "multinomial",
+        priors: Mapping[Any, Given] | None = None,
+        tokenizer: Tokenize | None = None,
+        ngram_range: tuple[int, int] = (1, 1),
+        vocabulary: Any = None,
+    ) -> None:
+        choice(kind, "kind", ("multinomial", "bernoulli"))
+        self.smoothing, self.kind = additive(smoothing), kind
+        self.priors = (
+            priors if priors is None or isinstance(priors, Distribution) else Distribution(priors)
+        )
+        self.tokenizer = None if tokenizer is None else checked_tokenizer(tokenizer)
+        self.ngram_range = checked_range(ngram_range)
+        self.vocabulary = None if vocabulary is None else declared_terms(vocabulary)
+
+    def fit(self, documents: Any, labels: Iterable[Label], *, progress: bool = False) -> Self:
+        """Count the terms of each class. `labels` gives each document's class."""
+        if _is_rows_of_numbers(documents) and self.vocabulary is None:
+            raise InputError(
+                "These rows of numbers could be counts or token ids. For counts, pass "
+                "np.array(rows). For token ids, declare them with vocabulary=."
+            )
+        counts, source = as_counts(documents, self.vocabulary), "counts"
+        if counts is None:
+            tokenizer = query_tokenizer(self.tokenizer, fitted_on_texts=True)
+            counts, texts = count_terms(documents, tokenizer, self.ngram_range, progress=progress)
+            source = "texts" if texts else "tokens"
+        if self.vocabulary is not None:
+            check_spelling(self.vocabulary, counts.vocabularies[1])
+            counts = with_terms(counts, self.vocabulary)
+        if 0 in counts.shape:
+            raise InputError(
+                "The corpus holds no terms. Give some documents, or check the tokenizer."
+            )
+        classes, class_ids = _encode_classes(labels, counts.vocabularies[0])
+        if self.priors is not None and set(self.priors) != set(classes):
+            raise InputError(
+                f"priors= has {listing(self.priors)}, but the classes are {listing(classes)}."
+            )
+        if self.kind == "bernoulli":
+            counts = counts.presence()
+        by_class = counts.recode([classes, counts.vocabularies[1]], [class_ids, None])
+        terms = CountTable.from_sorted(
+            ("class", "term"), by_class.vocabularies, by_class.codes, by_class.counts
+        )
+        sizes = CountTable.from_codes(["class"], [classes], [class_ids])
+        self._fitted = Fitted(sizes, terms.conditional("term", self.smoothing), source)
+        return self
+
+    @property
+    def counts(self) -> CountTable:
+        """Over (class, term): tokens or, for Bernoulli, documents that hold the term."""
+        fitted: Fitted = self._require_fitted()
+        return fitted.terms.counts
+
+    @property
+    def classes(self) -> Vocabulary:
+        """The classes, in first-seen order."""
+        return self.counts.vocabularies[0]
+
+    @property
+    def terms(self) -> Vocabulary:
+        """The vocabulary."""
+        return self.counts.vocabularies[1]
+
+    @property
+    def explain(self) -> "ExplainNaiveBayes":
+        """The working of `posterior`, `predict`, `joint` and `term_prob`."""
+        from probtext.text.explain import ExplainNaiveBayes
+
+        return ExplainNaiveBayes(self)
+
+    def prior(self, *, exact: bool = False) -> Distribution:
+        """P(class)."""
+        fitted: Fitted = self._require_fitted()
+        if self.priors is None:
+            return fitted.classes.distribution(exact=exact)
+        p = self.priors.probabilities(Fraction if exact else float)
+        return Distribution.of(self.classes, p[self.priors.labels.find_all(self.classes)])
+
+    def _term_probs(self, class_id: int, terms: Array, kind: Kind, present: bool = True) -> Array:
+        """P(term | class) for some terms. For Bernoulli, P(the term is present, or absent | class)."""
+        fitted: Fitted = self._fitted
+        table = fitted.terms
+        if self.kind == "multinomial":
+            table.terms(
+                [class_id], 0
+            )  # raises if the class has no tokens and there is no smoothing
+            return table.entries([np.full(len(terms), class_id), terms], kind)
+        documents = fitted.classes.counts.item(class_id)
+        holding = table.counts_at([np.full(len(terms), class_id), terms])[0]
+        count = holding if present else documents - holding
+        return np.asarray(estimate(convert(count, kind), kind(documents), table.delta(kind), 2))
+
+    def term_prob(self, term: Label, given: Label, *, exact: bool = False) -> Number:
+        """P(term | class). For Bernoulli, the probability that a document holds the term."""
+        terms = np.array([self.terms.require(term, "a known term")])
+        class_id = self.classes.require(given, "a class")
+        p: Number = self._term_probs(class_id, terms, Fraction if exact else float).item()
+        return p
+
+    def _count(self, documents: Any) -> CountTable:
+        fitted: Fitted = self._require_fitted()
+        if fitted.source == "counts" and _is_rows_of_numbers(documents):
+            documents = np.array(documents)
+        counts = as_counts(documents, self.terms)
+        if counts is None:
+            if fitted.source == "counts" and self.terms == list(range(len(self.terms))):
+                raise InputError(
+                    "This classifier was fitted on a matrix, so it needs rows of counts."
+                )
+            tokenizer = query_tokenizer(self.tokenizer, fitted.source == "texts")
+            counts = count_terms(documents, tokenizer, self.ngram_range).counts
+        counts = with_terms(counts, self.terms)
+        return counts.presence() if self.kind == "bernoulli" else counts
+
+    def _count_one(self, document: Any) -> CountTable:
+        if isinstance(document, np.ndarray) and document.ndim == 1:
+            document = document.tolist()
+        counts = self._count(document if getattr(document, "ndim", 1) == 2 else [document])
+        if counts.shape[0] != 1:
+            raise InputError(
+                f"Expected one document, not {counts.shape[0]}. For many, use predict_proba."
+            )
+        return counts
+
+    def _log_joints(self, counts: CountTable) -> Array:
+        """ln P(class, document) as a (documents, classes) array. Logs never underflow."""
+        (documents, terms), size = counts.codes, counts.shape[0]
+        limits.check_cells(
+            size * len(self.classes), "The table of scores", "Classify fewer at once."
+        )
+        c = convert(counts.counts, float)
+        # With many tokens it is cheaper to estimate each term once, and look the tokens up.
+        wanted, at = (
+            (np.arange(len(self.terms)), terms)
+            if len(terms) > len(self.terms) // 4
+            else (terms, slice(None))
+        )
+        scores = np.tile(log(self.prior().array), (size, 1))
+        for k in range(len(self.classes)):
+            scores[:, k] += np.bincount(
+                documents, c * log(self._term_probs(k, wanted, float))[at], size
+            )
+            if self.kind == "bernoulli":
+                scores[:, k] += self._log_absent(k, counts)
+        return scores
+
+    def _log_absent(self, class_id: int, counts: CountTable) -> Array:
+        """Σ ln P(absent | class) over the terms that each document lacks: all, less those it has."""
+        (documents, terms), size = counts.codes, counts.shape[0]
+        absent = self._term_probs(class_id, np.arange(len(self.terms)), float, present=False)
+        required = absent == 0
+        logs = log(np.where(required, 1, absent))
+        lacks_required = np.bincount(documents, required[terms], size) < required.sum()
+        return np.where(
+            lacks_required, -np.inf, logs.sum() - np.bincount(documents, logs[terms], size)
+        )
+
+    def factors(
+        self, counts: CountTable, class_id: int, kind: Kind
+    ) -> list[tuple[Array, Array, Array]]:
+        """One document's factors as (terms, probabilities, powers): present terms, then absent."""
+        terms = counts.codes[1]
+        factors = [(terms, self._term_probs(class_id, terms, kind), counts.counts)]
+        if self.kind == "bernoulli":
+            absent = np.setdiff1d(np.arange(len(self.terms)), terms)
+            factors.append(
+                (absent, self._term_probs(class_id, absent, kind, False), np.ones_like(absent))
+            )
+        return factors
+
+    def _exact_joints(self, counts: CountTable) -> Array:
+        if (counts.counts % 1).any():
+            raise InputError("Fractional counts have no exact probability. Leave out exact=True.")
+        joints = self.prior(exact=True).to_numpy()
+        limits.check_exact(
+            10, 20 * (counts.total + len(self.terms) * (self.kind == "bernoulli")), "This document"
+        )
+        for k in range(len(joints)):
+            for _, p, powers in self.factors(counts, k, Fraction):
+                joints[k] *= product(p.repeat(powers.astype(int)), "log_joint")
+        return joints
+
+    def log_joint(self, document: Any) -> Values:
+        """ln P(class, document) for each class."""
+        return Values(self.classes, self._log_joints(self._count_one(document))[0])
+
+    def joint(self, document: Any, *, exact: bool = False) -> Values:
+        """P(class) × P(document | class) for each class."""
+        if exact:
+            return Values(self.classes, self._exact_joints(self._count_one(document)))
+        joints = [from_log(x, "log_joint") for x in self.log_joint(document).array]
+        return Values(self.classes, np.array(joints))
+
+    def _posteriors(self, counts: CountTable) -> Array:
+        scores = self._log_joints(counts)
+        best = scores.max(axis=1, keepdims=True)
+        if np.isneginf(best).any():
+            raise ImpossibleEvidenceError(
+                f"Document {counts.vocabularies[0][int(best.argmin())]!r} has probability 0 in "
+                "every class. Use smoothing=pt.Laplace()."
+            )
+        return normalize(np.exp(scores - best))
+
+    def posterior(self, document: Any, *, exact: bool = False) -> Distribution:
+        """P(class | document), for one text, list of tokens or row of counts."""
+        counts = self._count_one(document)
+        p = self._posteriors(counts)[0]
+        return Distribution.of(self.classes, normalize(self._exact_joints(counts)) if exact else p)
+
+    def predict(self, documents: Any) -> list[Any]:
+        """The most probable class of each document. A tie goes to the class seen first."""
+        p = self._posteriors(self._count(documents))
+        best = p >= p.max(axis=1, keepdims=True) * (1 - 1e-12)  # rounding must not break a tie
+        return self.classes.decode(best.argmax(axis=1))
+
+    @property
+    def classes_(self) -> Array:
+        """The classes in sorted order, as scikit-learn's scorers assume."""
+        labels = list(self.classes)
+        with suppress(TypeError):
+            labels = sorted(labels)
+        simple = len(set(map(type, labels))) == 1 and isinstance(labels[0], str | Real)
+        return np.array(labels) if simple else np.fromiter(labels, object)
+
+    def predict_proba(self, documents: Any) -> Array:
+        """The posteriors as a (documents, classes) array, with columns in the order of `classes_`."""
+        return self._posteriors(self._count(documents))[
+            :, self.classes.find_all(self.classes_.tolist())
+        ]
+
+    def score(self, documents: Any, labels: Iterable[Label]) -> float:
+        """The share of the documents that are classified correctly."""
+        names = Vocabulary(documents.keys()) if isinstance(documents, Mapping) else None
+        predicted = self.predict(documents)
+        if not predicted:
+            raise InputError("There are no documents to score.")
+        classes, ids = _encode_classes(
+            labels, names or Vocabulary.of_distinct(range(len(predicted)))
+        )
+        return float(np.mean(classes.find_all(predicted) == ids))
+
+    def telling_terms(self, label: Label, k: int = 10) -> list[tuple[Any, Number]]:
+        """The k terms that most favour a class, as (term, ratio).
+
+        The ratio is P(term | class) over the largest P(term | another class).
+        """
+        whole(k, "k")
+        own, every = self.classes.require(label, "a class"), np.arange(len(self.terms))
+        if len(self.classes) < 2:
+            raise InputError("Terms can only favour a class if there is another one.")
+        rival = np.zeros(len(every))
+        for other in set(range(len(self.classes))) - {own}:
+            rival = np.maximum(rival, self._term_probs(other, every, float))
+        p = self._term_probs(own, every, float)
+        ratios = np.divide(p, rival, out=np.where(p > 0, np.inf, 0), where=rival > 0)
+        return Values(self.terms, ratios).top(k)
+
+    def _picture(self) -> Grid | None:
+        return self.counts._picture() if self._fitted else None
+
+
+def _encode_classes(labels: Any, documents: Vocabulary) -> tuple[Vocabulary, Array]:
+    if isinstance(labels, Mapping):
+        Vocabulary(labels.keys()).require_all(documents, "among the keys of labels")
+        labels = [labels[name] for name in documents]
+    labels = list(collection(labels, "labels"))
+    if len(labels) != len(documents):
+        raise InputError(f"There are {len(documents)} documents but {len(labels)} labels.")
+    encoder = Encoder()
+    ids = encoder.encode(labels)
+    if None in (classes := encoder.vocabulary()):
+        raise InputError(f"Document {documents[labels.index(None)]!r} has no label. Drop it first.")
+    return classes, ids
+
+
+def _is_rows_of_numbers(documents: Any) -> bool:
+    return (
+        isinstance(documents, list | tuple)
+        and all(isinstance(row, list | tuple | np.ndarray) for row in documents)
+        and len({len(row) for row in documents}) == 1
+        and len(documents[0]) > 0
+        and all(isinstance(x, Real) for row in documents for x in row)
+    )

@@ -1,0 +1,172 @@
+"""Tokenization: from a text to a list of words or characters.
+
+Left out on purpose: stemming, and finding words in scripts that are written without spaces.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, TypeAlias
+
+from probtext.arguments import choice, collection, flag
+from probtext.errors import InputError, InputTypeError, brief
+from probtext.show.view import Viewable
+from probtext.text.characters import normalize_text, role, words, words_and_punctuation
+
+Tokenize: TypeAlias = Callable[[str], Sequence[Any]]
+
+# Articles, pronouns, prepositions, conjunctions and auxiliaries. Negations carry meaning, so stay.
+ENGLISH_STOP_WORDS = """
+a an the this that these those
+i me my we us our you your he him his she her it its they them their who whom which what
+about after at before between by for from in into of on over through to under up with
+and as because but if or so than then when where while there here
+am are be been being is was were do does did has have had can could may might must shall should
+will would
+"""
+
+
+class Tokenizer(Viewable):
+    """A callable from a text to its tokens.
+
+    Args:
+        lowercase: Whether to lower the case first.
+        unit: "word" or "char". Scripts without spaces need "char", or a segmenter as `split`.
+        stop_words: Tokens to drop, or "english" for a short list of function words.
+        punctuation: Whether punctuation is kept. By default characters keep it and words do not.
+        pattern: A regular expression. Each whole match is a token.
+        split: Your own function from a text to its tokens.
+        alphabet: With `unit="char"`, the only characters to keep.
+
+    Examples:
+        >>> Tokenizer(punctuation=True)("Don't stop!")
+        ["don't", 'stop', '!']
+        >>> Tokenizer(unit="char")("I am")
+        ['i', ' ', 'a', 'm']
+    """
+
+    def __init__(
+        self,
+        lowercase: bool = True,
+        unit: Literal["word", "char"] = "word",
+        stop_words: Iterable[str] = (),
+        *,
+        punctuation: bool | None = None,
+        pattern: str | re.Pattern[str] | None = None,
+        split: Tokenize | None = None,
+        alphabet: str | None = None,
+    ) -> None:
+        choice(unit, "unit", ("word", "char"))
+        self.lowercase, self.unit = flag(lowercase, "lowercase"), unit
+        self.punctuation = None if punctuation is None else flag(punctuation, "punctuation")
+        self.pattern = None if pattern is None else _compiled(pattern)
+        self.split = None if split is None else checked_tokenizer(split)
+        self.alphabet = None if alphabet is None else self.normalize(alphabet)
+        if isinstance(stop_words, str) and stop_words == "english":
+            stop_words = ENGLISH_STOP_WORDS.split()
+        self.stop_words = frozenset(map(self.normalize, collection(stop_words, "stop_words")))
+        own_rules = (pattern is not None) + (split is not None)
+        if own_rules + (unit == "char" or punctuation is not None) > 1:
+            raise InputError("pattern= and split= each replace unit= and punctuation=. Use one.")
+        if alphabet is not None and unit != "char":
+            raise InputError('alphabet= needs unit="char".')
+
+    def normalize(self, text: str) -> str:
+        """The text with its case, apostrophes and composition made uniform."""
+        if not isinstance(text, str):
+            raise not_text(text)
+        return normalize_text(text, self.lowercase)
+
+    def __call__(self, text: str) -> list[str]:
+        text = self.normalize(text)
+        if self.pattern is not None:
+            tokens = _matches(self.pattern, text)
+        elif self.split is not None:
+            tokens = list(collection(self.split(text), "What split= returns"))
+        elif self.unit == "char":
+            tokens = self._characters(text)
+        else:
+            tokens = words_and_punctuation(text) if self.punctuation else words(text)
+        return [t for t in tokens if t not in self.stop_words] if self.stop_words else tokens
+
+    def _characters(self, text: str) -> list[str]:
+        if self.alphabet is None and self.punctuation is not False:
+            return list(text)
+        cleaning = {ord(c): self._cleaned(c) for c in set(text)}
+        return list(re.sub("  +", " ", text.translate(cleaning)))
+
+    def _cleaned(self, character: str) -> str:
+        if self.alphabet is None:
+            return (
+                " " if character.isspace() else "" if role(character) == "separator" else character
+            )
+        if character in self.alphabet:
+            return character
+        return " " if character.isspace() and " " in self.alphabet else ""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tokenizer) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.lowercase, self.unit, self.stop_words))
+
+    def _summary(self) -> str:
+        settings = {**vars(self), "stop_words": sorted(self.stop_words) or None}
+        shown = (f"{name}={brief(x)}" for name, x in settings.items() if x is not None)
+        return f"Tokenizer({', '.join(shown)})"
+
+
+def tokenize(text: str) -> list[str]:
+    """The words of a text, in lower case, without punctuation.
+
+    >>> tokenize("I am Groot!")
+    ['i', 'am', 'groot']
+    """
+    if not isinstance(text, str):
+        raise not_text(text)
+    return words(normalize_text(text, lowercase=True))
+
+
+def split_on_spaces(text: str) -> list[str]:
+    """Split on spaces, tabs and line ends only. Any other character may be part of a token."""
+    return re.findall(r"[^ \t\r\n]+", text)
+
+
+def checked_tokenizer(tokenizer: Any) -> Tokenize:
+    if not callable(tokenizer) or tokenizer is Tokenizer:
+        raise InputTypeError(
+            f"A tokenizer is a function from a text to a list, such as pt.Tokenizer() or "
+            f"str.split, not {brief(tokenizer)}."
+        )
+    checked: Tokenize = tokenizer
+    return checked
+
+
+def not_text(value: object) -> InputTypeError:
+    """The error for something that should have been a string."""
+    if hasattr(value, "__fspath__"):
+        remedy = "Read the file first, with pt.read_corpus(path)."
+    elif isinstance(value, bytes):
+        remedy = "Decode it first."
+    elif isinstance(value, Iterable):
+        remedy = "Pass one text at a time."
+    else:
+        remedy = "Drop or fill any missing values first."
+    return InputTypeError(f"Expected a text, not {brief(value)}. {remedy}")
+
+
+def _compiled(pattern: str | re.Pattern[str]) -> re.Pattern[str]:
+    try:
+        compiled = re.compile(pattern)
+        compiled.match("")  # refuses a pattern of bytes
+    except (re.error, TypeError) as error:
+        raise InputError(
+            f"pattern={brief(pattern)} is not a regular expression: {error}."
+        ) from None
+    return compiled
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> list[str]:
+    found = (
+        (match[0] for match in pattern.finditer(text)) if pattern.groups else pattern.findall(text)
+    )
+    return list(filter(None, found))

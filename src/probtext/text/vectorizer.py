@@ -1,0 +1,261 @@
+"""What the vectorizers share: counting documents, choosing terms, and searching."""
+
+from functools import cached_property
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from probtext.arguments import choice, real, whole
+from probtext.core.counts import CountTable, add_tables
+from probtext.core.labelled import Values
+from probtext.core.numbers import Array, Label, Number, as_fraction
+from probtext.core.tally import tally
+from probtext.core.vocabulary import Vocabulary
+from probtext.errors import InputError
+from probtext.frozen import Frozen
+from probtext.show.grid import Grid
+from probtext.text.corpus import query_tokenizer
+from probtext.text.estimator import Estimator
+from probtext.text.matrix import TermMatrix
+from probtext.text.terms import (
+    Documents,
+    as_counts,
+    check_spelling,
+    checked_range,
+    count_terms,
+    declared_terms,
+    with_terms,
+)
+from probtext.text.tokenizer import Tokenize, checked_tokenizer
+from probtext.text.weighting import Collection, Settings
+
+if TYPE_CHECKING:
+    from probtext.text.explain import ExplainMatrix
+
+
+class Fitted(Frozen):
+    """Everything that was counted. Terms are chosen from it only when they are needed."""
+
+    def __init__(self, tables: tuple[CountTable, ...], texts: bool) -> None:
+        self.tables, self.texts = tables, texts
+        self._chosen: tuple[CountTable, Collection] | None = None
+        self._matrix: TermMatrix | None = None
+
+    @cached_property
+    def seen(self) -> CountTable:
+        return add_tables(self.tables)
+
+
+class Vectorizer(Estimator):
+    """The base of `BagOfWords`, `TfIdf` and `BM25`.
+
+    Args:
+        tokenizer: A function from a text to tokens. By default, `pt.tokenize`.
+        ngram_range: The shortest and the longest run of tokens that is a term.
+        vocabulary: The terms, in order. By default they are those seen, in first-seen order.
+        min_df: Drop terms in fewer documents than this: a count, or a float for a share.
+        max_df: Drop terms in more documents than this, likewise.
+        max_terms: Keep only this many of the most frequent terms. Ties go alphabetically.
+        output: "scipy" makes `transform` return a sparse array, as scikit-learn needs.
+    """
+
+    def __init__(
+        self,
+        tokenizer: Tokenize | None,
+        ngram_range: tuple[int, int],
+        vocabulary: Any,
+        min_df: float,
+        max_df: float,
+        max_terms: int | None,
+        output: str,
+    ) -> None:
+        self.tokenizer = None if tokenizer is None else checked_tokenizer(tokenizer)
+        self.ngram_range = checked_range(ngram_range)
+        self.vocabulary = None if vocabulary is None else declared_terms(vocabulary)
+        for name, bound in (("min_df", min_df), ("max_df", max_df)):
+            real(bound, name, high=np.inf if isinstance(bound, Integral) else 1)
+        if max_terms is not None:
+            whole(max_terms, "max_terms", least=1)
+        if vocabulary is not None and (min_df, max_df, max_terms) != (1, 1.0, None):
+            raise InputError(
+                "vocabulary= fixes the terms, so leave out min_df, max_df and max_terms."
+            )
+        choice(output, "output", ("matrix", "scipy"))
+        self.min_df, self.max_df, self.max_terms, self.output = min_df, max_df, max_terms, output
+
+    def _settings(self) -> Settings:
+        raise NotImplementedError
+
+    def fit(self, documents: Any, y: object = None, *, progress: bool = False) -> Self:
+        """Learn the terms and their document frequencies.
+
+        `documents` is a corpus, or counts: a `CountTable` over (document, term), a frame or a matrix.
+        """
+        fitted = self._counted(Fitted((), False), documents, progress)
+        self._choose_terms(fitted)
+        self._fitted = fitted
+        return self
+
+    def partial_fit(self, documents: Any, y: object = None, *, progress: bool = False) -> Self:
+        """Add more documents. The result equals one `fit` on all of them."""
+        self._fitted = self._counted(self._fitted or Fitted((), False), documents, progress)
+        return self
+
+    def _counted(self, before: Fitted, documents: Any, progress: bool) -> Fitted:
+        first = sum(table.shape[0] for table in before.tables)
+        tokenizer = query_tokenizer(self.tokenizer, fitted_on_texts=True)
+        counts, texts = self._count(documents, tokenizer, self.vocabulary, first, progress)
+        names, terms = counts.vocabularies
+        if not names and not first:
+            raise InputError("The corpus is empty. Give at least one document.")
+        if first and names == list(range(len(names))):  # a matrix numbers its rows from 0
+            names = Vocabulary.of_distinct(range(first, first + len(names)))
+            counts = counts.recode([names, terms], [None, None])
+        for table in before.tables:
+            if repeated := [name for name in names if name in table.vocabularies[0]]:
+                raise InputError(f"The document {repeated[0]!r} is fitted already. Rename it.")
+        return Fitted(tally(before.tables, counts), before.texts or texts)
+
+    def _count(
+        self,
+        documents: Any,
+        tokenizer: Tokenize,
+        terms: Vocabulary | None,
+        first: int = 0,
+        progress: bool = False,
+    ) -> Documents:
+        if (counts := as_counts(documents, terms)) is not None:
+            return Documents(counts, texts=False)
+        return count_terms(documents, tokenizer, self.ngram_range, first, progress)
+
+    def _choose_terms(self, fitted: Fitted) -> tuple[CountTable, Collection]:
+        """The counts of the terms that are kept, and what weighting needs to know about them."""
+        if fitted._chosen is None:
+            seen = fitted.seen
+            if self.vocabulary is not None:
+                check_spelling(self.vocabulary, seen.vocabularies[1])
+                counts = with_terms(seen, self.vocabulary)
+            else:
+                counts = self._within_bounds(seen)
+            fitted._chosen = counts, self._collection(counts)
+        return fitted._chosen
+
+    def _collection(self, counts: CountTable) -> Collection:
+        return Collection(counts.shape[0], _document_frequencies(counts), float(counts.total))
+
+    def _within_bounds(self, seen: CountTable) -> CountTable:
+        documents, terms = seen.vocabularies
+        if not terms:
+            raise InputError("The documents hold no terms. Check the tokenizer and its stop words.")
+        low, high = (
+            bound if isinstance(bound, Integral) else as_fraction(bound) * len(documents)
+            for bound in (self.min_df, self.max_df)
+        )
+        if low == 1 and high >= len(documents) and self.max_terms is None:
+            return seen
+        df = _document_frequencies(seen)
+        kept = ((df >= float(low)) & (df <= float(high))).nonzero()[0]
+        if not len(kept):
+            raise InputError(f"No term is left by min_df={self.min_df} and max_df={self.max_df}.")
+        if self.max_terms is not None and len(kept) > self.max_terms:
+            kept = _most_frequent(seen, kept, self.max_terms)
+        ids = np.full(len(terms), -1, np.int32)
+        ids[kept] = np.arange(len(kept))
+        return seen.recode([documents, Vocabulary.of_distinct(terms.decode(kept))], [None, ids])
+
+    @property
+    def counts(self) -> CountTable:
+        """The fitted documents' counts, over (document, term)."""
+        return self._choose_terms(self._require_fitted())[0]
+
+    @property
+    def terms(self) -> Vocabulary:
+        """The terms, in column order."""
+        return self.counts.vocabularies[1]
+
+    @property
+    def df(self) -> Values:
+        """The number of documents that hold each term."""
+        return Values(self.terms, self._choose_terms(self._require_fitted())[1].df)
+
+    @property
+    def matrix(self) -> TermMatrix:
+        """The weights of the fitted documents."""
+        fitted: Fitted = self._require_fitted()
+        if fitted._matrix is None:
+            fitted._matrix = self._weigh(self.counts)
+        return fitted._matrix
+
+    @property
+    def explain(self) -> "ExplainMatrix":
+        """The working of `weight` and `cosine`."""
+        return self.matrix.explain
+
+    def _weigh(self, counts: CountTable, exact: bool = False) -> TermMatrix:
+        return TermMatrix(counts, self._settings(), self._choose_terms(self._fitted)[1], exact)
+
+    def _known_terms(self, documents: Any) -> CountTable:
+        tokenizer = query_tokenizer(self.tokenizer, self._require_fitted().texts)
+        return with_terms(self._count(documents, tokenizer, self.terms).counts, self.terms)
+
+    def transform(self, documents: Any, *, exact: bool = False) -> Any:
+        """The `TermMatrix` of some documents. Unknown terms are dropped before TF is normalised."""
+        return self._output(self._weigh(self._known_terms(documents), exact))
+
+    def fit_transform(
+        self, documents: Any, y: object = None, *, exact: bool = False, progress: bool = False
+    ) -> Any:
+        """`fit`, then `transform` of the same documents, which are read only once."""
+        fitted = type(self)(**self.get_params()).fit(documents, progress=progress)
+        result = self._output(fitted._weigh(fitted.counts, exact) if exact else fitted.matrix)
+        self._fitted = fitted._fitted  # last, so that a failure leaves this model as it was
+        return result
+
+    def _output(self, matrix: TermMatrix) -> Any:
+        return matrix.to_scipy() if self.output == "scipy" else matrix
+
+    def weight(self, document: Label, term: Label) -> Number:
+        """The weight of a term in a fitted document."""
+        return self.matrix.weight(document, term)
+
+    def cosine(self, a: Label, b: Label) -> float:
+        """The cosine similarity of two fitted documents."""
+        return self.matrix.cosine(a, b)
+
+    def search(self, query: Any, k: int = 10) -> list[tuple[Any, Number]]:
+        """Up to k (document, score) pairs for a text or a list of tokens, best first.
+
+        The score is the cosine, or for `BM25` the sum of the query terms' weights. Documents that
+        score 0 are left out.
+        """
+        scores = self._scores(self._known_terms([query]))
+        hits = scores.nonzero()[0]
+        if 0 < whole(k, "k") < len(hits):
+            hits = (scores >= np.partition(scores[hits], -k)[-k]).nonzero()[0]
+        return Values(Vocabulary.of_distinct(self.matrix.documents.decode(hits)), scores[hits]).top(
+            k
+        )
+
+    def _scores(self, query: CountTable) -> Array:
+        return self.matrix.cosines(*self._weigh(query).vector(0))
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        """The terms as an array, for scikit-learn."""
+        return np.fromiter(self.terms, object, len(self.terms))
+
+    def _picture(self) -> Grid | None:
+        return self.matrix._picture() if self._fitted and self._fitted._chosen else None
+
+
+def _document_frequencies(counts: CountTable) -> Array:
+    return np.bincount(counts.codes[1], minlength=counts.shape[1])
+
+
+def _most_frequent(counts: CountTable, among: Array, k: int) -> Array:
+    """The ids of the k most frequent terms. Ties go by spelling, not by document order."""
+    totals = counts.keep("term").to_numpy()[among]
+    cutoff = np.partition(totals, -k)[-k]
+    sure, terms = among[totals > cutoff], counts.vocabularies[1].labels
+    tied = sorted(among[totals == cutoff].tolist(), key=lambda i: (str(terms[i]), repr(terms[i])))
+    return np.sort(np.concatenate([sure, tied[: k - len(sure)]]))
