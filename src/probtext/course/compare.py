@@ -1,0 +1,121 @@
+"""Comparing a student's answer with a reference, whatever containers each is in."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from probtext.core.conditional import ConditionalTable
+from probtext.core.counts import CountTable
+from probtext.core.labelled import Matrix
+from probtext.core.numbers import as_fraction, plain
+from probtext.errors import InputError
+from probtext.text.matrix import TermMatrix
+
+ROUNDING = 1e-15  # what may stand for an exact 0
+MISSING = object()
+
+
+class Difference(NamedTuple):
+    path: tuple[Any, ...]
+    answer: Any
+    expected: Any
+
+
+def nested(value: Any) -> Any:
+    """A table of any kind as dicts and lists."""
+    if isinstance(value, ConditionalTable):
+        return _by_labels(value.to_numpy(undefined=np.nan), value.vocabularies)
+    if isinstance(value, CountTable | TermMatrix):
+        counts = value if isinstance(value, CountTable) else value.counts
+        return _by_labels(value.to_numpy(), counts.vocabularies)
+    if isinstance(value, Matrix):
+        return value.to_dict()
+    if hasattr(value, "iterrows"):
+        return value.to_dict("index")
+    if hasattr(value, "toarray"):
+        return value.toarray().tolist()
+    if hasattr(value, "items"):
+        return dict(value.items())
+    return value.tolist() if isinstance(value, np.ndarray) else plain(value)
+
+
+def _by_labels(array: Any, vocabularies: Sequence[Any]) -> Any:
+    if len(vocabularies) > 1:
+        return {
+            label: _by_labels(part, vocabularies[1:]) for label, part in zip(vocabularies[0], array)
+        }
+    row = array.tolist()
+    return (
+        None if row and row[0] != row[0] else dict(zip(vocabularies[0], row))
+    )  # None is undefined
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
+
+
+def is_close(answer: Any, expected: Any, tolerance: float) -> bool:
+    """The tolerance is relative, so 0 never passes for a tiny number. NaN passes for nothing."""
+    if isinstance(answer, str):
+        try:
+            answer = as_fraction(answer.strip().removeprefix("-")) * (
+                -1 if "-" in answer.strip()[:1] else 1
+            )
+        except InputError:
+            return False
+    if not is_number(answer):
+        return False
+    try:
+        error = abs(Fraction(answer) - Fraction(expected))
+    except (ValueError, OverflowError):  # NaN or inf
+        return bool(answer == expected)
+    return bool(error <= (Fraction(tolerance) * abs(Fraction(expected)) if expected else ROUNDING))
+
+
+def differences(
+    answer: Any, expected: Any, tolerance: float, path: tuple[Any, ...] = ()
+) -> Iterator[Difference]:
+    """The entries that differ, in the reference's order. An entry that is left out counts as 0."""
+    answer, expected = nested(answer), nested(expected)
+    if (
+        isinstance(expected, dict)
+        and isinstance(answer, list | tuple)
+        and len(answer) == len(expected)
+    ):
+        answer = dict(zip(expected, answer))
+    if isinstance(expected, dict) and (isinstance(answer, dict) or answer is MISSING):
+        answer = _regrouped({} if answer is MISSING else answer, expected)
+        for key in expected:
+            yield from differences(answer.get(key, MISSING), expected[key], tolerance, (*path, key))
+        for key in answer:
+            if key not in expected and not is_close(answer[key], 0, tolerance):
+                yield Difference((*path, key), answer[key], MISSING)
+    elif (
+        isinstance(expected, list | tuple)
+        and isinstance(answer, list | tuple)
+        and len(answer) == len(expected)
+    ):
+        for i, pair in enumerate(zip(answer, expected)):
+            yield from differences(pair[0], pair[1], tolerance, (*path, i))
+    elif is_number(expected):
+        if not is_close(0 if answer is MISSING else answer, expected, tolerance):
+            yield Difference(path, answer, expected)
+    elif not (expected is None and answer is MISSING) and (is_number(answer) or answer != expected):
+        yield Difference(path, answer, expected)
+
+
+def _regrouped(answer: dict[Any, Any], expected: Mapping[Any, Any]) -> dict[Any, Any]:
+    """{("i", "am"): 2} as {"i": {"am": 2}}, where the reference is nested."""
+    if not all(isinstance(key, tuple) and key and key not in expected for key in answer):
+        return answer
+    groups: dict[Any, Any] = {}
+    for key, value in answer.items():
+        if len(key) == 1:
+            groups[key[0]] = value
+        elif isinstance(group := groups.setdefault(key[0], {}), dict):
+            group[key[1:] if len(key) > 2 else key[1]] = value
+    return groups

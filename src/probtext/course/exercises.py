@@ -1,0 +1,94 @@
+"""Seeded exercises, and sheets of them."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+from probtext.arguments import choice, one_or_many
+from probtext.course.checks import Checker, check
+from probtext.course.questions import GENERATORS, Dice
+from probtext.errors import InputTypeError, brief
+from probtext.frozen import Frozen
+from probtext.show.derivation import Derivation, Working, latex_document
+from probtext.show.text import label_text, latex, markdown
+
+TOPICS = tuple(GENERATORS)
+
+
+class Exercise(Frozen):
+    """A question with hand-sized numbers. It shows its question, and never its answer, unasked."""
+
+    question: Derivation
+    """The question. It prints, and exports as Markdown or LaTeX."""
+    answer: Any
+    """The exact answer: a Fraction, or a Distribution of them."""
+    solution: Derivation
+    """The worked solution."""
+
+    def __init__(self, topic: str, seed: int | str, number: int = 0) -> None:
+        choice(topic, "topic", TOPICS)
+        if not isinstance(seed, str | Integral):
+            raise InputTypeError(f"seed must be a string or a whole number, not {brief(seed)}.")
+        self.topic, self.seed, page = topic, seed, Working()
+        self._task = question, arguments, answer = GENERATORS[topic](
+            Dice(f"{topic}:{seed}:{number}"), page
+        )
+        self.answer = question(*arguments, exact=True) if answer is None else answer
+        self.question = Derivation(page.steps, None)
+        working = getattr(question.__self__.explain, question.__name__)(*arguments)
+        self.solution = Derivation(working.steps, self.answer)
+
+    def check(self, answer: Any, checker: Checker = check) -> None:
+        """Raise `CheckFailed`, with a hint, unless the answer is right."""
+        __tracebackhide__ = True
+        checker(answer, self._task.question, *self._task.arguments)
+
+    def __repr__(self) -> str:
+        return repr(self.question)
+
+    def _repr_html_(self) -> str:
+        return self.question._repr_html_()
+
+
+class Worksheet(Frozen):
+    """Some exercises, to export as a sheet or, with `answers=True`, as its answer key."""
+
+    def __init__(self, exercises: Iterable[Exercise], title: str = "Exercises") -> None:
+        self.exercises, self.title = tuple(exercises), title
+
+    def _heading(self, answers: bool) -> str:
+        return label_text(self.title, 200) + (": answer key" if answers else "")
+
+    def to_markdown(self, *, answers: bool = False) -> str:
+        """The sheet as Markdown."""
+        parts = [f"# {markdown(self._heading(answers))}\n"]
+        for number, item in enumerate(self.exercises, 1):
+            parts += [f"## Exercise {number}\n", item.question.to_markdown()]
+            parts += ["### Solution\n", item.solution.to_markdown()] * answers
+        return "\n".join(parts)
+
+    def to_latex(self, *, answers: bool = False) -> str:
+        """The sheet as a whole LaTeX document."""
+        parts = [f"\\section*{{{latex(self._heading(answers))}}}"]
+        for number, item in enumerate(self.exercises, 1):
+            parts += [f"\\subsection*{{Exercise {number}}}", item.question.to_latex()]
+            parts += ["\\subsubsection*{Solution}", item.solution.to_latex()] * answers
+        return latex_document("\n".join(parts))
+
+    def __repr__(self) -> str:
+        return f"Worksheet({brief(self.title)}): {len(self.exercises)} exercises"
+
+
+def exercise(topic: str, seed: int | str) -> Exercise:
+    """The exercise for a seed, such as a student ID. It is the same on every machine and version.
+
+    The topics are "tokenization", "tfidf", "ngram", "markov", "bayes" and "naive_bayes".
+    """
+    return Exercise(topic, seed)
+
+
+def worksheet(seed: int | str, topics: Iterable[str] = TOPICS) -> Worksheet:
+    """One exercise for each topic. A topic that is listed again gets another question."""
+    listed = one_or_many(topics, ())
+    exercises = [Exercise(topic, seed, listed[:i].count(topic)) for i, topic in enumerate(listed)]
+    return Worksheet(exercises, f"Exercises for {seed}")
