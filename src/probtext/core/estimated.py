@@ -87,9 +87,11 @@ class EstimatedTable(ConditionalTable):
         return self._estimates(*self.counts_at(columns), kind)
 
     def _estimates(self, counts: Array, totals: Array, kind: Kind) -> Array:
-        if not self._delta:
-            totals = np.where(totals == 0, 1, totals)  # an undefined row comes out as zeros
-        p: Array = estimate(convert(counts, kind), convert(totals, kind), self.delta(kind), self.m)
+        delta = self.delta(kind)
+        if not self._fills_unseen_rows:  # an undefined row comes out as zeros
+            delta = delta and np.where(totals == 0, kind(0), delta)
+            totals = np.where(totals == 0, 1, totals)
+        p: Array = estimate(convert(counts, kind), convert(totals, kind), delta, self.m)
         return p
 
     def split(self, kind: Kind) -> tuple[Array, Array]:

@@ -1,0 +1,271 @@
+import math
+from collections import Counter
+from fractions import Fraction as F
+from functools import reduce
+from itertools import pairwise, product
+
+import numpy as np
+import oracles
+import pytest
+from helpers import shared_lines, values, walk
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+import probtext as pt
+from probtext import course
+from probtext.course.strategies import chains, corpora
+from probtext.markov import large
+
+counted = st.builds(
+    pt.MarkovChain.from_sequences,
+    corpora(),
+    st.sampled_from([pt.MLE(), pt.MLE(), pt.Laplace()]),
+    st.sampled_from(["absorb", "restart", "uniform"]),
+)
+any_chain = chains(max_states=7) | counted
+
+
+def floats(mapping):
+    return approx({label: float(x) for label, x in mapping.items()}, rel=1e-10, abs=0)
+
+
+@given(any_chain)
+def test_stationary_distributions_are_stationary(chain):
+    exact = chain.stationary_distributions(exact=True)
+    assert len(exact) == len(chain.recurrent_classes())
+    for pi, rounded in zip(exact, chain.stationary_distributions()):
+        assert sum(pi.values()) == 1
+        assert chain.step(pi, exact=True) == pi
+        assert rounded == floats(pi)
+
+
+@given(any_chain)
+def test_classes_and_periods_match_their_definitions(chain):
+    matrix, states = chain.to_numpy(), chain.states
+    reach, every = oracles.reachable(matrix), range(len(states))
+    classes = list(
+        dict.fromkeys(tuple(j for j in every if reach[i][j] and reach[j][i]) for i in every)
+    )
+    closed = [c for c in classes if sum(reach[c[0]]) == len(c)]
+    assert chain.communicating_classes() == [[states[i] for i in c] for c in classes]
+    assert chain.recurrent_classes() == [[states[i] for i in c] for c in closed]
+    powers = [np.linalg.matrix_power(matrix, n) for n in range(40)]
+    for i in every:
+        assert chain.period(states[i]) == reduce(
+            math.gcd, (n for n in range(40) if powers[n][i, i])
+        )
+    assert chain.is_regular == bool(powers[39].all())
+    flows = [
+        pi.to_numpy()[:, None] * chain.to_numpy(exact=True)
+        for pi in chain.stationary_distributions(exact=True)
+    ]
+    assert chain.is_reversible == all((flow == flow.T).all() for flow in flows)
+
+
+@given(any_chain)
+def test_hitting_times_solve_the_first_step_equations(chain):
+    goal = chain.states[0]
+    times = chain.hitting_times(goal, exact=True)
+    assert chain.hitting_times(goal) == floats(times)
+    stopped = chain.to_numpy()
+    stopped[0] = np.eye(len(stopped))[0]
+    arrives = np.linalg.matrix_power(stopped, 2**22)[:, 0] > 1 - 1e-6
+    assert [t < math.inf for t in times.values()] == arrives.tolist()
+    for state in chain.states[1:]:
+        assert times[state] == 1 + sum(
+            p * times[s] for s, p in chain.step(state, exact=True).items() if p
+        )
+
+
+@given(any_chain)
+def test_limit_and_absorption_match_a_high_power(chain):
+    if any(chain.period(c[0]) > 1 for c in chain.recurrent_classes()):
+        with pytest.raises(pt.ConvergenceError, match="period"):
+            chain.limit()
+    else:
+        np.testing.assert_allclose(
+            chain.limit(exact=True).to_numpy().astype(float),
+            chain.power(10**18).to_numpy(),
+            atol=1e-9,
+        )
+    if chain.transient_classes():
+        assert (chain.absorption_probabilities(exact=True).to_numpy().sum(axis=1) == 1).all()
+        assert chain.fundamental_matrix(exact=True).to_numpy().sum(axis=1).tolist() == values(
+            chain.absorption_times(exact=True)
+        )
+
+
+@given(any_chain.filter(lambda chain: len(chain.recurrent_classes()) == 1))
+def test_entropy_rate_and_mixing_time(chain):
+    assert chain.entropy_rate() == approx(
+        sum(p * chain.step(s).entropy() for s, p in chain.stationary().items())
+    )
+    if (n := chain.mixing_time(0.0123)) == math.inf:
+        assert chain.period() > 1
+    else:
+        assert chain.distance_to_stationary(n) <= 0.0123
+        assert n == 0 or chain.distance_to_stationary(n - 1) > 0.0123
+
+
+@given(any_chain)
+def test_the_methods_for_large_chains_agree_on_small_ones(chain):
+    pytest.importorskip("scipy")
+    sparse = pt.MarkovChain(chain.matrix.to_dict()) if not hasattr(chain.matrix, "parts") else chain
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(large, "DENSE_STATES", 0)
+        found = sparse.stationary_distributions(), sparse.hitting_times(chain.states[0])
+        ends = sparse.absorption_probabilities().to_numpy() if chain.transient_classes() else None
+    for a, b in zip(found[0], chain.stationary_distributions()):
+        assert a == approx(b.to_dict(), abs=1e-9)
+    assert found[1] == floats(chain.hitting_times(chain.states[0]))
+    if ends is not None:
+        np.testing.assert_allclose(ends, chain.absorption_probabilities().to_numpy())
+
+
+def test_a_dense_chain_of_several_blocks():
+    weights = np.random.default_rng(0).random((300, 300))
+    matrix = weights / weights.sum(axis=1, keepdims=True)
+    chain = pt.MarkovChain(matrix)
+    pi = chain.stationary().to_numpy()
+    np.testing.assert_allclose(pi @ matrix, pi, rtol=1e-13)
+    np.testing.assert_allclose(
+        chain.hitting_times(0).to_numpy()[1:],
+        np.linalg.solve(np.eye(299) - matrix[1:, 1:], np.ones(299)),
+    )
+
+
+def test_nearly_decomposable_chain():
+    e = 1e-18
+    chain = pt.MarkovChain(
+        [[0.5, 0.5, e, 0], [0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5], [3 * e, 0, 0.5, 0.5]]
+    )
+    assert values(chain.stationary()) == approx([3 / 8, 3 / 8, 1 / 8, 1 / 8], rel=1e-14)
+    assert not chain.power_iteration().converged
+    for method in ("power", "eigen"):
+        with pytest.raises(pt.ConvergenceError):
+            chain.stationary(method=method)
+
+
+def test_two_wells_with_a_barrier_beyond_floats():
+    pi = pt.MarkovChain(walk(800, lambda i: 0.1 if i < 400 else 0.9)).stationary()
+    assert (pi[0], pi[799]) == approx((4 / 9, 4 / 9), rel=1e-12)
+
+
+def test_a_finite_time_never_becomes_inf():
+    with pytest.raises(pt.FloatRangeError):
+        pt.MarkovChain(walk(400, 0.1)).hitting_times(399)
+
+
+def test_three_methods_and_eigendecomposition():
+    oz = course.land_of_oz()
+    for method in ("power", "eigen"):
+        assert values(oz.stationary(method=method)) == approx([0.4, 0.2, 0.4])
+    assert oz.eigenvalues() == approx([1, 0.25, -0.25])
+    p, d, inverse = oz.diagonalize()
+    np.testing.assert_allclose(p @ d @ inverse, oz.to_numpy(), atol=1e-14)
+    with pytest.raises(pt.InputError, match="eigenvectors"):
+        pt.MarkovChain([[0.5, 0.5, 0], [0, 0.5, 0.5], [0, 0, 1]]).diagonalize()
+    assert oz.power_iteration("nice", 2, exact=True).iterates[1] == oz.step("nice", exact=True)
+
+
+def test_power_iteration_says_why_it_fails():
+    result = course.groot_model().to_markov_chain().power_iteration("i")
+    assert not result.converged
+    assert "period 3" in result.message
+
+
+def test_dead_ends():
+    data = [["a", "b", "end"], ["a", "end"], ["b", "end"]]
+    with pytest.raises(pt.UndefinedProbabilityError, match=r"'end'.*absorb.*restart.*uniform"):
+        pt.MarkovChain.from_sequences(data)
+    rows = {
+        policy: values(
+            pt.MarkovChain.from_sequences(data, dead_ends=policy).step("end", exact=True)
+        )
+        for policy in ("absorb", "restart", "uniform")
+    }
+    assert rows == {"absorb": [0, 0, 1], "restart": [F(2, 3), F(1, 3), 0], "uniform": [F(1, 3)] * 3}
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [
+        course.land_of_oz(),
+        pt.MarkovChain.from_sequences([list("aabca")], pt.Laplace()),
+        pt.MarkovChain.from_links({1: [2], 2: [3]}),
+    ],
+)
+def test_simulation_follows_the_matrix(chain):
+    path = chain.simulate(120_000, start=chain.states[1], seed=0)
+    assert (len(path), path[0]) == (120_001, chain.states[1])
+    pairs, visits = Counter(pairwise(path)), Counter(path[:-1])
+    for a, b in product(chain.states, repeat=2):
+        assert pairs[a, b] / visits[a] == approx(chain.prob(b, given=a), abs=0.012)
+
+
+def test_path_probability():
+    oz = course.land_of_oz()
+    assert oz.path_prob(["rain", "nice", "snow"], exact=True) == F(1, 8)
+    assert oz.path_prob(["rain", "nice", "snow"], start=oz.stationary(), exact=True) == F(1, 20)
+    assert oz.path_log_prob(["rain"] * 2001) == approx(2000 * math.log(0.5))
+
+
+def test_frames_and_sparse_matrices_keep_their_labels():
+    pandas, sparse = pytest.importorskip("pandas"), pytest.importorskip("scipy.sparse")
+    shuffled = pandas.DataFrame(
+        [[0.1, 0.9], [0.5, 0.5]], index=["sun", "rain"], columns=["rain", "sun"]
+    )
+    assert pt.MarkovChain(shuffled).prob("rain", given="sun") == 0.1
+    assert pt.MarkovChain(sparse.coo_array([[0.9, 0.1], [0, 1]])).prob(1, given=0, exact=True) == F(
+        1, 10
+    )
+
+
+@given(any_chain)
+def test_an_unrolled_chain_gives_the_same_answers(chain):
+    start = chain.states[-1]
+    assert chain.unroll(3, start).query("X3", exact=True) == chain.step(start, 3, exact=True)
+
+
+@pytest.mark.parametrize("up", [0.5, 0.1, 0.9])
+def test_a_slowly_mixing_chain_of_100_000_states(up):
+    pytest.importorskip("scipy")
+    pi = pt.MarkovChain(walk(100_000, up)).stationary().to_numpy()
+    if up == 0.5:
+        np.testing.assert_allclose(pi, 1e-5, rtol=1e-10)
+    else:
+        np.testing.assert_allclose(
+            pi[:: 1 if up < 0.5 else -1][:100], 8 / 9.0 ** np.arange(1, 101), rtol=1e-10
+        )
+
+
+def test_large_clusters_that_rarely_meet_do_not_fool_the_iteration():
+    pytest.importorskip("scipy")
+    size, links = 1500, {}
+    for i in range(2 * size):
+        base = i // size * size
+        links[i] = Counter({base + (i * 7 + 1) % size: 0.5}) + Counter({base + (i + 1) % size: 0.5})
+    links[0][size], links[size][0] = 1e-20, 3e-20
+    assert pt.MarkovChain(links).stationary().to_numpy()[:size].sum() == approx(0.75, rel=1e-9)
+
+
+def test_a_large_chain_beyond_floats_is_refused():
+    pytest.importorskip("scipy")
+    with pytest.raises(pt.FloatRangeError):
+        pt.MarkovChain(walk(6000, lambda i: 0.1 if i < 3000 else 0.9)).stationary()
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize("smoothing", [pt.MLE(), pt.Laplace(), pt.KneserNey()], ids=repr)
+def test_the_chain_of_a_large_bigram_model(smoothing):
+    lm = pt.NGramModel(2, smoothing, boundaries=True, tokenizer=str.split).fit(
+        shared_lines("gutenberg.train.txt.gz")
+    )
+    chain = lm.to_markov_chain()
+    pi = chain.stationary()
+    assert len(pi) > 40_000
+    np.testing.assert_allclose(chain.step(pi).to_numpy(), pi.to_numpy(), rtol=1e-8)
+    assert len(chain.simulate(1000, "the", seed=0)) == 1001
+    if smoothing == pt.MLE():  # the corpus is one closed walk, so π is its word frequencies
+        np.testing.assert_allclose(pi.to_numpy(), lm.distribution().to_numpy(), rtol=1e-8)

@@ -1,0 +1,265 @@
+import math
+from collections import Counter
+from fractions import Fraction as F
+from itertools import product
+
+import oracles
+import pytest
+from helpers import FOXES, GROOT, SAM, TRUE_MODELS, shared_lines
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+import probtext as pt
+from probtext.course.strategies import corpora
+from probtext.ngram import counting
+
+WORDS = ["a", "b", "c", "d"]
+orders = st.integers(1, 4)
+contexts = st.lists(st.sampled_from(WORDS), max_size=3).map(tuple)
+
+
+@given(corpora(), orders, st.booleans())
+def test_counts_match_plain_loops(corpus, n, boundaries):
+    lm = pt.NGramModel(n, boundaries=boundaries).fit(corpus)
+    for order, table in lm.counts.items():
+        found = {key if order > 1 else (key,): count for key, count in table.items()}
+        assert found == oracles.ngram_counts(corpus, order, boundaries)
+
+
+@given(corpora(), orders, contexts, st.sampled_from([*WORDS, "</s>"]))
+def test_one_start_marker_acts_as_full_padding(corpus, n, words, word):
+    lm = pt.NGramModel(n, pt.Laplace(0.5), boundaries=True, vocabulary=WORDS).fit(corpus)
+    context = (("<s>",) * n + words)[len(words) + 1 :]
+    assert lm.prob(word, context, exact=True) == oracles.laplace(corpus, context, word, F(1, 2), 5)
+
+
+METHODS = {
+    "witten-bell": pt.WittenBell(),
+    "absolute": pt.AbsoluteDiscounting(),
+    "kneser-ney": pt.KneserNey(0.75),
+}
+
+
+@given(
+    corpora(), orders, st.sampled_from(list(METHODS)), contexts, st.sampled_from([*WORDS, "</s>"])
+)
+def test_the_recurrence_matches_plain_recursion(corpus, n, method, words, word):
+    lm = pt.NGramModel(n, METHODS[method], boundaries=True, vocabulary=WORDS).fit(corpus)
+    context = ("<s>", *words)[1 - n :] if n > 1 else ()
+    assert lm.prob(word, context, exact=True) == oracles.backed_off(
+        corpus, n, method, context, word, 5
+    )
+
+
+@given(corpora(), orders, st.sampled_from(TRUE_MODELS), st.booleans(), contexts)
+def test_every_row_sums_to_one_and_all_routes_agree(corpus, n, smoothing, boundaries, words):
+    lm = pt.NGramModel(n, smoothing, boundaries, unk=True).fit(corpus)
+    opening = ("<s>",) * boundaries
+    for context in (words, opening + words):
+        row = lm.distribution(context, exact=True)
+        assert sum(row.values()) == 1
+        assert row == {word: lm.prob(word, context, exact=True) for word in lm.vocabulary}
+        assert lm.distribution(context) == approx({word: float(p) for word, p in row.items()})
+    tokens = [*words, *["</s>"] * boundaries]
+    expected = math.prod(
+        lm.prob(w, (*opening, *tokens[:i]), exact=True) for i, w in enumerate(tokens)
+    )
+    assert lm.sentence_prob(words, exact=True) == expected
+    assert lm.sentence_log_prob(words) == approx(math.log(expected))
+
+
+@given(corpora(), corpora(), st.booleans(), st.integers(1, 3))
+def test_partial_fit_equals_one_fit(first, second, boundaries, min_count):
+    def model():
+        return pt.NGramModel(3, pt.KneserNey(), boundaries, unk=True, min_count=min_count)
+
+    whole, pieces = model().fit(first + second), model().fit(first).partial_fit(second)
+    assert (pieces.vocabulary, pieces.counts) == (whole.vocabulary, whole.counts)
+    assert pieces.perplexity(first) == whole.perplexity(first)
+
+
+def test_small_batches_give_the_same_model(monkeypatch):
+    corpus = [[f"w{(i * j) % 97}" for j in range(i % 30)] for i in range(3000)]
+    whole = pt.NGramModel(3, pt.KneserNey(), boundaries=True).fit(corpus)
+    expected = whole.perplexity(corpus)
+    monkeypatch.setattr(counting, "BATCH_TOKENS", 1)
+    batched = pt.NGramModel(3, pt.KneserNey(), boundaries=True).fit(iter(corpus))
+    assert (batched.vocabulary, batched.counts) == (whole.vocabulary, whole.counts)
+    assert batched.perplexity(corpus) == approx(expected)
+
+
+@given(corpora(), st.integers(1, 3))
+def test_a_model_from_counts_equals_the_fitted_one(corpus, n):
+    lm = pt.NGramModel(n, pt.KneserNey(), boundaries=True).fit(corpus)
+    padded = [["<s>"] * (n - 1) + sentence + ["</s>"] for sentence in corpus]
+    top_order = Counter(tuple(s[i : i + n]) for s in padded for i in range(len(s) - n + 1))
+    for counts in (lm.counts, top_order):
+        assert (
+            pt.NGramModel.from_counts(counts, pt.KneserNey(), boundaries=True).counts == lm.counts
+        )
+
+
+def test_an_excerpt_invents_nothing():
+    lm = pt.NGramModel.from_counts(
+        {"i want": 8}, pt.Laplace(), totals={"i": 20}, vocabulary_size=100
+    )
+    for question in (
+        lambda: lm.prob("i", "want"),
+        lambda: lm.prob("i"),
+        lambda: lm.sentence_prob("i want"),
+    ):
+        with pytest.raises(pt.UndefinedProbabilityError, match="excerpt"):
+            question()
+    for question in (lm.distribution, lm.generate, lm.to_markov_chain):
+        with pytest.raises(pt.InputError, match="excerpt"):
+            question()
+
+
+def test_queries():
+    lm = pt.NGramModel(3, boundaries=True, unk=True).fit(SAM)
+    assert lm.prob("AM", given="well, <s> I") == lm.prob("am", ["<s>", "i"]) == 0.5
+    assert lm.sentence_prob("<s> I am Sam </s>") == lm.sentence_prob("I am Sam")
+    with pytest.raises(pt.InputError, match="2 tokens"):
+        lm.prob("i am")
+    on_tokens = pt.NGramModel(2).fit([["Hi", ",", "Sam"]])
+    assert on_tokens.sentence_prob("Hi , Sam") == approx(1 / 3)
+    with pytest.raises(pt.UnknownLabelError, match=r"'sam'.*Did you mean 'Sam'.*unk=True"):
+        on_tokens.prob("sam")
+    assert pt.NGramModel(2).fit([[1, 2, 1]]).prob(2, given=1) == 1
+
+
+def test_markers_in_a_corpus():
+    with pytest.raises(pt.InputError, match="adds them itself"):
+        pt.NGramModel(2, boundaries=True).fit(["<s> I am Sam </s>"])
+    assert pt.NGramModel(1, unk=True).fit("a <unk> b <unk>").prob("zebra") == 0.5
+
+
+def test_rare_words_become_unk():
+    lm = pt.NGramModel(2, unk=True, min_count=2).fit(FOXES)
+    assert lm.vocabulary == ["red", "fox", "runs", "<unk>"]
+    assert lm.counts[2].to_dict() == {
+        ("red", "fox"): 1,
+        ("fox", "runs"): 1,
+        ("red", "<unk>"): 1,
+        ("<unk>", "runs"): 1,
+        ("<unk>", "fox"): 1,
+        ("fox", "<unk>"): 1,
+    }
+
+
+def test_zero_undefined_and_tiny_probabilities():
+    lm = pt.NGramModel(3).fit(GROOT)
+    assert (lm.sentence_prob("we am groot"), lm.sentence_log_prob("we am groot")) == (0, -math.inf)
+    assert lm.perplexity(["we am groot", "i am"]) == math.inf
+    with pytest.raises(pt.UndefinedProbabilityError, match="'b'"):
+        pt.NGramModel(2).fit("a b").perplexity(["a a", "b a"])
+    with pytest.raises(pt.FloatRangeError, match="sentence_log_prob"):
+        pt.NGramModel(1).fit("a b").sentence_prob("a " * 1100)
+
+
+def test_surprisal_and_cross_entropy():
+    lm = pt.NGramModel(2, boundaries=True).fit(["a b", "a c"])
+    assert lm.surprisal("a b", base=2) == [("a", 0), ("b", 1), ("</s>", 0)]
+    assert lm.cross_entropy(["a b"], base=2) == approx(1 / 3)
+
+
+def test_stupid_back_off_is_a_score():
+    lm = pt.NGramModel(3, pt.StupidBackOff()).fit(FOXES)
+    assert lm.prob("runs", "red fox", exact=True) == 1
+    assert lm.prob("naps", "red fox", exact=True) == F(2, 5) * F(1, 2)
+    assert lm.prob("old", "hen hen", exact=True) == F(2, 5) ** 2 * F(1, 9)
+    with pytest.raises(pt.InputError, match="no perplexity"):
+        lm.perplexity(FOXES)
+
+
+def test_interpolation_is_the_flat_weighted_mean():
+    mle = pt.NGramModel(3).fit(SAM)
+    mixed = mle.with_smoothing(pt.Interpolation([0.1, 0.2, 0.3, 0.4]))
+    parts = [F(1, 10), *(mle.prob("sam", h, exact=True) for h in ((), "am", "i am"))]
+    assert mixed.prob("sam", "i am", exact=True) == sum(
+        F(k, 10) * p for k, p in enumerate(parts, 1)
+    )
+
+
+def test_tuned_weights_beat_a_grid():
+    lm, held_out = (
+        pt.NGramModel(2, boundaries=True, unk=True).fit(SAM),
+        ["I am ham", "Sam I do like cats", "I am Sam"],
+    )
+    best = lm.tune_interpolation(held_out).perplexity(held_out)
+    grid = [(a, b, 10 - a - b) for a, b in product(range(1, 10), repeat=2) if a + b < 10]
+    assert all(
+        best <= lm.with_smoothing(pt.Interpolation([w / 10 for w in ws])).perplexity(held_out)
+        for ws in grid
+    )
+
+
+@pytest.mark.parametrize("smoothing", [pt.MLE(), *TRUE_MODELS], ids=repr)
+@pytest.mark.parametrize("route", ["together", "singly", "whole rows"])
+def test_generation_follows_the_smoothed_distribution(smoothing, route):
+    lm = pt.NGramModel(3, smoothing, boundaries=True).fit(FOXES)
+    if route == "singly":
+        drawn = [x for seed in range(400) for x in lm.generate_many(10, 2, prompt="red", seed=seed)]
+    else:
+        drawn = lm.generate_many(
+            4000, 2, prompt="red", seed=0, top_k=99 if route == "whole rows" else None
+        )
+    shares = Counter(tuple([*tokens, "</s>"][:2]) for tokens in drawn)
+    assert all(lm.prob(pair[0], "<s> red") > 0 for pair in shares)
+    for first, second in product(lm.vocabulary[:-1], lm.vocabulary):
+        p = lm.prob(first, "<s> red")
+        assert shares[first, second] / 4000 == approx(
+            p and p * lm.prob(second, ("red", first)), abs=0.025
+        )
+
+
+def test_generation_options():
+    lm = pt.NGramModel(2).fit(GROOT)
+    assert lm.generate(50, seed=3) == lm.generate(50, seed=3)
+    assert lm.generate(4, prompt="We", temperature=0) == ["are", "groot", "i", "am"]
+    assert "we" not in lm.generate(300, prompt="I", top_k=1)
+    hot = Counter(x[0] for x in lm.generate_many(4000, 1, prompt="groot", temperature=2, seed=0))
+    assert hot["we"] / 4000 == approx(1 / (1 + 12**0.5), abs=0.02)
+    dead_end = pt.NGramModel(2).fit("a b c")
+    assert dead_end.generate(9, prompt="a") == ["b", "c"]
+    assert dead_end.generate_many(50, 9, prompt="a") == [["b", "c"]] * 50
+
+
+@given(corpora(), st.sampled_from(TRUE_MODELS), st.booleans())
+def test_a_bigram_chain_has_the_models_rows(corpus, smoothing, boundaries):
+    lm = pt.NGramModel(2, smoothing, boundaries).fit(corpus)
+    chain = lm.to_markov_chain()
+    for state in chain.states:
+        assert chain.step(state, exact=True) == lm.distribution(
+            ["<s>" if state == "</s>" else state], exact=True
+        )
+    pi = chain.stationary(exact=True)
+    assert chain.step(pi, exact=True) == pi
+
+
+def test_a_bigram_chain_restarts_from_first_words():
+    chain = pt.NGramModel(2).fit(FOXES).to_markov_chain(dead_ends="restart")
+    assert chain.step("naps", exact=True).top(2) == [("red", F(2, 3)), ("old", F(1, 3))]
+
+
+def test_progress_bar(capsys):
+    pytest.importorskip("tqdm")
+    pt.NGramModel(2).fit(FOXES, progress=True)
+    assert "3/3" in capsys.readouterr().err
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize(
+    ("n", "perplexity", "ngrams", "discounts"),
+    [
+        (2, 159.7846, 493067, (0.725887, 1.07108, 1.38594)),
+        (3, 123.2113, 1266404, (0.821226, 1.13987, 1.36813)),
+        (5, 113.2291, 1970510, (0.941172, 1.39108, 1.55881)),
+    ],
+)
+def test_modified_kneser_ney_reproduces_kenlm(n, perplexity, ngrams, discounts):
+    lm = pt.NGramModel(n, pt.KneserNey(), boundaries=True, unk=True, tokenizer=str.split)
+    lm.fit(shared_lines("gutenberg.train.txt.gz"))
+    assert (len(lm.counts[n]), lm.discounts[n]) == (ngrams, approx(discounts, rel=1e-5))
+    assert lm.perplexity(shared_lines("gutenberg.test.txt.gz")) == approx(perplexity, rel=1e-5)

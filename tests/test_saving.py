@@ -1,0 +1,112 @@
+import copy
+import json
+import os
+import pickle
+import zipfile
+
+import pytest
+from helpers import FOXES, ROOT
+from samples import savable, written
+
+import probtext as pt
+from probtext import course
+from probtext.saving.kinds import BY_NAME
+
+FIXTURES = ROOT / "tests" / "saved" / "v1"
+NAMES = sorted(path.stem for path in FIXTURES.iterdir())
+
+
+@pytest.fixture(scope="module")
+def things(tmp_path_factory):
+    return savable(tmp_path_factory.mktemp("samples"))
+
+
+def manifest(path):
+    with zipfile.ZipFile(path) as archive:
+        return json.loads(archive.read("manifest.json"))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_copies_give_identical_answers(things, name, tmp_path):
+    thing, ask = things[name]
+    expected = ask(thing)  # first, so that any caches are filled
+    pt.save(thing, tmp_path / "saved")
+    for again in (
+        pt.load(tmp_path / "saved"),
+        pickle.loads(pickle.dumps(thing)),
+        copy.deepcopy(thing),
+    ):
+        assert type(again) is type(thing)
+        assert ask(again) == expected
+        assert repr(ask(again)) == repr(expected)  # equal is not enough: True == 1
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_version_1_files_still_open(things, name):
+    """These files were written by the first release. Never write them again."""
+    thing, ask = things[name]
+    assert ask(pt.load(FIXTURES / f"{name}.probtext")) == ask(thing)
+
+
+def test_every_kind_has_a_fixture(things):
+    assert sorted(things) == NAMES
+    assert {
+        entry["kind"] for path in FIXTURES.iterdir() for entry in manifest(path)["objects"]
+    } == set(BY_NAME)
+
+
+def test_a_loaded_model_can_keep_counting(tmp_path):
+    pt.save(pt.NGramModel(2, unk=True, min_count=2).fit(FOXES[:1]), tmp_path / "lm")
+    assert (
+        pt.load(tmp_path / "lm").partial_fit(FOXES[1:]).counts
+        == pt.NGramModel(2, unk=True, min_count=2).fit(FOXES).counts
+    )
+
+
+@pytest.mark.parametrize(
+    ("thing", "reason"),
+    [
+        (pt.NGramModel(1, tokenizer=lambda text: text.split()).fit("a"), "no code"),
+        (pt.CountTable({range(3): 1}, "x"), "range"),
+        ("model", "takes a probtext"),
+    ],
+)
+def test_what_cannot_be_saved_is_refused_before_writing(tmp_path, thing, reason):
+    path = written(tmp_path, "old")
+    with pytest.raises(pt.InputTypeError, match=reason):
+        pt.save(thing, path)
+    assert (path.read_text(), os.listdir(tmp_path)) == ("old", ["file"])
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda path: pt.save(course.burglary(), path),
+        course.burglary().write_bif,
+        course.burglary().write_xmlbif,
+        course.i_am_sam(2, pt.KneserNey()).write_arpa,
+    ],
+)
+def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch, write):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    path = written(tmp_path, "old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(pt.FileAccessError, match="No space"):
+        write(path)
+    assert (path.read_text(), os.listdir(tmp_path)) == ("old", ["file"])
+
+
+def test_truncated_foreign_and_newer_files(tmp_path):
+    whole = (FIXTURES / "kneser-ney.probtext").read_bytes()
+    for size in range(2, len(whole), 37):
+        with pytest.raises(pt.FileFormatError, match="cut short"):
+            pt.load(written(tmp_path, whole[:size]))
+    for foreign in (b"", b"text", pickle.dumps({})):
+        with pytest.raises(pt.FileFormatError, match=r"not a file that pt\.save wrote"):
+            pt.load(written(tmp_path, foreign))
+    with zipfile.ZipFile(tmp_path / "newer", "w") as archive:
+        archive.writestr("manifest.json", json.dumps({"format": "probtext", "version": 2}))
+    with pytest.raises(pt.FileFormatError, match="newer probtext"):
+        pt.load(tmp_path / "newer")
