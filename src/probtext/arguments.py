@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from numbers import Integral, Real
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -26,7 +26,8 @@ def real(value: object, name: str, low: float = 0, high: float = math.inf) -> fl
     """`value` as a finite float from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, Real):
         raise InputTypeError(f"{name} must be a number, not {brief(value)}.")
-    if not (abs(value) < 1e308 and low <= float(value) <= high):
+    number: Any = value.item() if isinstance(value, np.generic) else value
+    if not (abs(number) < 1e308 and low <= number <= high):
         bounds = f"at least {low}" if high == math.inf else f"from {low} to {high}"
         raise InputError(f"{name} must be finite and {bounds}, not {brief(value)}.")
     return float(value)
@@ -85,7 +86,7 @@ def _by_repr(values: Iterable[Any]) -> list[Any]:
 
 def one_or_many(value: Any, known: Collection[Hashable]) -> list[Any]:
     """A list of labels from one label or from several. A known label is always one label."""
-    if isinstance(value, str) or not isinstance(value, Iterable) or value in known:
+    if isinstance(value, str) or not isinstance(value, Iterable) or cast(Any, value) in known:
         return [value]
     return list(collection(value, "labels"))
 

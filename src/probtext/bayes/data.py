@@ -77,7 +77,7 @@ def _source(data: Any, nodes: Vocabulary) -> tuple[Any, Any, Array | None]:
         names = list(data if isinstance(data, Mapping) else data.columns)
         Vocabulary.declared([name for name in names if name in nodes], "the columns")
         return Vocabulary(names), lambda name: _read_column(data[name], name), None
-    rows = list(data) if isinstance(data, Iterable) else [data]
+    rows = list(collection(data, "The data"))
     if not rows:
         raise InputError("The data has no rows. A generator can be read only once.")
     if not all(issubclass(kind, Mapping) for kind in set(map(type, rows))):

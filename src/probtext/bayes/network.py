@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from probtext.arguments import Seed, choice, random_generator, whole
+from probtext.arguments import Seed, choice, collection, random_generator, whole
 from probtext.bayes import building, inference, sampling
 from probtext.bayes.dag import Dag
 from probtext.bayes.data import Data, read_data
@@ -78,6 +78,9 @@ class BayesianNetwork(Queries, Drawable):
     @classmethod
     def from_tables(cls, tables: Sequence[ConditionalTable]) -> "BayesianNetwork":
         """A network from `ConditionalTable`s. Each one's axes name its parents, then its node."""
+        tables = list(collection(tables, "tables"))
+        if not all(isinstance(table, ConditionalTable) for table in tables):
+            raise InputError("from_tables takes ConditionalTables. For dicts, use from_cpts.")
         nodes = Vocabulary.declared([table.axes[-1] for table in tables], "the nodes")
         if not nodes:
             raise InputError("A network needs at least one table.")

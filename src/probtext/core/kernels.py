@@ -27,12 +27,13 @@ def pack(columns: Sequence[Array], sizes: Sequence[int]) -> Array:
 
 
 def unpack(keys: Array, sizes: Sequence[int]) -> list[Array]:
-    """The columns that `pack` made the keys from."""
+    """The columns that `pack` made the keys from. The keys are overwritten."""
     columns = []
     for size in sizes[:0:-1]:
-        rest = keys // size
-        columns.append((keys - rest * size).astype(ID))
-        keys = rest
+        column = keys.astype(ID)  # keeps the low bits, and a remainder needs no more than those
+        keys //= size
+        column -= keys.astype(ID) * size
+        columns.append(column)
     return [keys.astype(ID), *reversed(columns)]
 
 
@@ -88,36 +89,41 @@ def rank_rows(columns: Sequence[Array], sizes: Sequence[int]) -> tuple[Array, Ar
 
 
 def count_rows(
-    columns: Sequence[Array], sizes: Sequence[int], weights: Array | None = None
+    columns: Sequence[Array],
+    sizes: Sequence[int],
+    weights: Array | None = None,
+    where: Array | None = None,
 ) -> tuple[list[Array], Array]:
-    """The distinct rows in order, and how often each occurs (or its total weight)."""
+    """The distinct rows in order, and how often each occurs (or its total weight).
+
+    `where` picks the rows to count, which saves copying each column to do so.
+    """
     if not len(columns[0]):
         return [np.zeros(0, ID) for _ in sizes], np.zeros(0, np.int64)
-    fit = columns_that_fit(sizes)
-    if fit < len(sizes):
+    if (fit := columns_that_fit(sizes)) < len(sizes):
         ranks, firsts = rank_rows(columns[:fit], sizes[:fit])
         (rank, *rest), counts = count_rows(
-            [ranks, *columns[fit:]], [len(firsts), *sizes[fit:]], weights
+            [ranks, *columns[fit:]], [len(firsts), *sizes[fit:]], weights, where
         )
         examples = firsts[rank]
-        return [
-            *(column[examples].astype(ID, copy=False) for column in columns[:fit]),
-            *rest,
-        ], counts
+        return [*(c[examples].astype(ID, copy=False) for c in columns[:fit]), *rest], counts
     keys, cells = pack(columns, sizes), prod(sizes)
-    if weights is None and cells <= max(1024, len(keys)):  # few cells: no need to sort
-        dense = np.bincount(keys)
-        distinct = dense.nonzero()[0]
-        return unpack(distinct, sizes), dense[distinct]
-    if weights is None:
+    if where is not None:
+        keys, weights = keys[where], None if weights is None else weights[where]
+    if weights is not None:
+        keys, order = sort_keys(keys, cells)
+        starts = is_new(keys).nonzero()[0]
+        keys, counts = keys[starts], np.add.reduceat(weights[order], starts)
+    elif cells <= max(4096, len(keys)):  # few cells: no need to sort
+        counts = np.bincount(keys)
+        keys = counts.nonzero()[0]
+        counts = counts[keys]
+    else:
         keys.sort()
         bounds = run_bounds(keys)
+        keys = keys[bounds[:-1]]
         counts = bounds[1:] - bounds[:-1]
-    else:
-        keys, order = sort_keys(keys, cells)
-        bounds = run_bounds(keys)
-        counts = np.add.reduceat(weights[order], bounds[:-1])
-    keys = keys[bounds[:-1]]
+        del bounds
     return unpack(keys, sizes), counts
 
 

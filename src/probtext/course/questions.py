@@ -136,8 +136,8 @@ def bayes(dice: Dice, page: Working) -> Task:
 
 def naive_bayes(dice: Dice, page: Working) -> Task:
     words = dice.distinct(WORDS, 4)
-    labels = ["farm", "wild", "farm", *dice.text(["farm", "wild"], 1, 2)]
-    documents = [dice.text(words[:3] if label == "farm" else words[1:], 2, 4) for label in labels]
+    labels = ["farm", "wild", "farm", dice.pick(["farm", "wild"])]
+    documents = [dice.text(words[:3] if label == "farm" else words[1:], 2, 3) for label in labels]
     test = dice.text([token for document in documents for token in document], 2, 2)
     for label, document in zip(labels, documents):
         page.note(f"{label}: {' '.join(document)}")

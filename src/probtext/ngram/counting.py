@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from probtext.core.counts import CountTable
+from probtext.core.kernels import count_rows
 from probtext.core.numbers import Array
 from probtext.core.vocabulary import Vocabulary
 from probtext.errors import InputError
 from probtext.ngram.lexicon import END, START, UNK, Lexicon, keeping_markers
-from probtext.text.corpus import Batch, corpus_items, encode_corpus, positions_in_sequence
+from probtext.text.corpus import Batch, corpus_items, encode_corpus
 from probtext.text.sentences import sentences
 from probtext.text.tokenizer import Tokenize
 
@@ -50,13 +51,20 @@ def batches(
 def count_ngrams(ids: Array, lengths: Array, lexicon: Lexicon, n: int) -> list[CountTable]:
     """The tables of orders 1 to n for some sequences of ids."""
     ids, lengths = lexicon.padded(ids, lengths)
-    before = positions_in_sequence(lengths)
-    tables = []
+    # Only a sequence's first token has no predecessor. With boundaries that is <s>.
+    follows = np.ones(len(ids) + 1, bool)
+    follows[lengths.cumsum() - lengths] = False
+    fits, tables = follows[:-1] if lexicon.start >= 0 else None, []
     for order in range(1, n + 1):
-        # An n-gram ends at each token with enough tokens before it. <s> is never an outcome.
-        fits = before[order - 1 :] >= max(order - 1, lexicon.start >= 0)
-        columns = [ids[k : k + len(fits)][fits] for k in range(order)]
-        tables.append(CountTable.from_codes(axes_of(order), _axis_labels(lexicon, order), columns))
+        # A window is an n-gram if each of its later tokens follows the one before.
+        size = max(0, len(ids) - order + 1)
+        if order > 1:
+            last = follows[order - 1 : -1]
+            fits = last if order == 2 or fits is None else fits[:size] & last
+        labels = _axis_labels(lexicon, order)
+        windows = [ids[k : k + size] for k in range(order)]
+        codes, counts = count_rows(windows, list(map(len, labels)), where=fits)
+        tables.append(CountTable.from_sorted(axes_of(order), labels, codes, counts))
     return tables
 
 

@@ -148,11 +148,8 @@ class NGramModel(LanguageModel):
         """
         given = tables_by_order(counts)
         model = cls(max(given), smoothing, **settings)
-        excerpt = None
-        if totals is not None or vocabulary_size is not None:
-            excerpt = Excerpt(
-                totals is not None, vocabulary_size and whole(vocabulary_size, "vocabulary_size", 1)
-            )
+        size = None if vocabulary_size is None else whole(vocabulary_size, "vocabulary_size", 1)
+        excerpt = Excerpt(totals is not None, size) if totals is not None or size else None
         tables = completed(given, totals, model.declared, model.boundaries, model.unk)
         return model.with_counted(Counted([[table] for table in tables], False, excerpt))
 

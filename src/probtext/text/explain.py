@@ -12,6 +12,7 @@ from probtext.core.smoothing import estimate
 from probtext.errors import InputError
 from probtext.show.derivation import Derivation, Working
 from probtext.show.terms import MOST_TERMS, Symbol, Term, probability, product, symbol, total
+from probtext.text.corpus import corpus_items
 from probtext.text.matrix import TermMatrix
 from probtext.text.naive_bayes import NaiveBayes
 from probtext.text.weighting import IDF, NORMS, TF, cosine, l2_norm
@@ -168,15 +169,11 @@ class ExplainNaiveBayes(Explain):
 
     def predict(self, documents: Any) -> Derivation:
         """The posterior of one document, and the class that it picks."""
-        documents = (
-            documents
-            if isinstance(documents, str) or hasattr(documents, "shape")
-            else list(documents)
-        )
+        documents = list(documents) if hasattr(documents, "__next__") else documents
         value = self._model.predict(documents)
         if len(value) != 1:
             raise InputError("The working is for one document. Pass a text, or a list of one.")
         one = isinstance(documents, str) or getattr(documents, "ndim", 1) == 2
-        work = self._posterior(documents if one else next(iter(documents)))
+        work = self._posterior(documents if one else next(corpus_items(documents)))
         work.note("The most probable class is {}.", value[0])
         return work.done(value)

@@ -114,7 +114,9 @@ def with_terms(counts: CountTable, terms: Vocabulary) -> CountTable:
 def declared_terms(vocabulary: Any) -> Vocabulary:
     """A declared vocabulary: a list of terms, or scikit-learn's mapping from term to column."""
     if isinstance(vocabulary, Mapping):
-        if set(vocabulary.values()) != set(range(len(vocabulary))):
+        if sorted(whole(i, "A term's column") for i in vocabulary.values()) != list(
+            range(len(vocabulary))
+        ):
             raise InputError("A vocabulary that is a mapping must give the columns 0, 1, 2, ...")
         vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
     if not (terms := Vocabulary.declared(vocabulary, "vocabulary")):

@@ -1,0 +1,120 @@
+"""Chains, hidden Markov models, and the cost of importing."""
+
+import subprocess
+import sys
+
+import numpy as np
+
+import probtext as pt
+from benchmarks import data
+from benchmarks.harness import Job
+
+
+def stationary(solve, size, times=1):
+    matrices = [data.stochastic_matrix(size, size, seed) for seed in range(6)]
+    return lambda i: [solve(matrices[i]) for _ in range(times)][-1]
+
+
+def solve_ours(matrix):
+    return pt.MarkovChain(matrix).stationary().to_numpy()
+
+
+def solve_quantecon(matrix):
+    import quantecon
+
+    return quantecon.MarkovChain(matrix).stationary_distributions[0]
+
+
+Job(
+    "stationary distribution, 2,000 dense states",
+    lambda: stationary(solve_ours, 2000),
+    {"QuantEcon": lambda: stationary(solve_quantecon, 2000)},
+    10,
+)
+Job(
+    "stationary distribution, 3 states, 100 times",
+    lambda: stationary(solve_ours, 3, 100),
+    {"QuantEcon": lambda: stationary(solve_quantecon, 3, 100)},
+)
+
+
+def simulate_ours():
+    chain = pt.MarkovChain(data.stochastic_matrix(50, 50))
+
+    def run(seed):
+        path = chain.simulate(1_000_000, 0, seed=seed)
+        return lambda: np.mean(path)
+
+    return run
+
+
+def simulate_quantecon():
+    import quantecon
+
+    chain = quantecon.MarkovChain(data.stochastic_matrix(50, 50))
+    return lambda seed: chain.simulate(1_000_001, 0, random_state=seed).mean
+
+
+Job("simulate a million steps", simulate_ours, {"QuantEcon": simulate_quantecon}, tolerance=0.01)
+
+
+def word_chain():
+    lm = pt.NGramModel(2, pt.Laplace(), boundaries=True).fit(data.token_lists("train"))
+    return lambda _: lm.to_markov_chain().stationary()["the"]
+
+
+Job("stationary distribution, 42,000-word bigram chain", word_chain, repeats=2)
+
+START, MOVES, EMITS = np.full(8, 1 / 8), data.stochastic_matrix(8, 8), data.stochastic_matrix(8, 20)
+
+
+def observations():
+    return np.random.default_rng(0).integers(20, size=(6, 100_000))
+
+
+def hmm_ours(question):
+    ask, seen = (
+        getattr(pt.HiddenMarkovModel(START, MOVES, EMITS), question),
+        observations().tolist(),
+    )
+    return lambda i: np.mean(ask(seen[i]))
+
+
+def hmm_hmmlearn(question):
+    from hmmlearn.hmm import CategoricalHMM
+
+    model, seen = CategoricalHMM(8, implementation="scaling"), observations()
+    model.startprob_, model.transmat_, model.emissionprob_ = START, MOVES, EMITS
+    return lambda i: np.mean(getattr(model, question)(seen[i, :, None]))
+
+
+Job(
+    "HMM likelihood, 100,000 steps",
+    lambda: hmm_ours("log_likelihood"),
+    {"hmmlearn": lambda: hmm_hmmlearn("score")},
+)
+Job(
+    "HMM Viterbi, 100,000 steps",
+    lambda: hmm_ours("viterbi"),
+    {"hmmlearn": lambda: hmm_hmmlearn("predict")},
+    tolerance=1e-3,
+)
+
+
+def importing(module):
+    code = f"import time; t = time.perf_counter(); import {module}; print(time.perf_counter() - t)"
+
+    def run(_):
+        run.seconds = float(subprocess.check_output([sys.executable, "-c", code]))
+        return 0
+
+    return run
+
+
+Job(
+    "import",
+    lambda: importing("probtext"),
+    {"numpy": lambda: importing("numpy")},
+    1 / 1.5,
+    repeats=20,
+)

@@ -1,0 +1,127 @@
+"""Vectorizers, naive Bayes and byte pairs."""
+
+import numpy as np
+
+import probtext as pt
+from benchmarks import data
+from benchmarks.harness import Job
+
+# The same tokens as pt.tokenize on these texts, by the quickest pattern found for scikit-learn.
+PATTERN = r"\w+(?:'\w+)*"
+
+
+def prepared(texts):
+    return [text.replace("_", " ").replace("’", "'") for text in texts]
+
+
+def summary(matrix):
+    """Something to compare that does not depend on the order of the columns."""
+    return lambda: np.append(np.ravel(matrix.sum(axis=1)), matrix.shape)
+
+
+def tfidf_ours(texts, span):
+    import scipy.sparse  # noqa: F401 (imported off the clock)
+
+    texts, settings = (
+        prepared(texts),
+        {"tf": "raw", "idf": "smooth", "norm": "l2", "output": "scipy"},
+    )
+    return lambda _: summary(pt.TfIdf(ngram_range=span, **settings).fit_transform(texts))
+
+
+def tfidf_sklearn(texts, span):
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    texts = prepared(texts)
+    return lambda _: summary(
+        TfidfVectorizer(token_pattern=PATTERN, ngram_range=span).fit_transform(texts)
+    )
+
+
+def tfidf(name, texts, span=(1, 1), target=None, tolerance=1e-9):
+    Job(
+        name,
+        lambda: tfidf_ours(texts(), span),
+        {"scikit-learn": lambda: tfidf_sklearn(texts(), span)},
+        target,
+        tolerance,
+    )
+
+
+tfidf("TF-IDF of 2,000 reviews, words", lambda: data.reviews()[0], target=2)
+tfidf("TF-IDF of 2,000 reviews, words and bigrams", lambda: data.reviews()[0], (1, 2), target=5)
+
+
+def classify(make):
+    texts, labels = data.reviews()
+    texts = prepared(texts)
+
+    def run(_):
+        predicted = make().fit(texts[::2], labels[::2]).predict(texts[1::2])
+        return lambda: [label == "pos" for label in predicted]
+
+    return run
+
+
+def classify_sklearn():
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    return classify(lambda: make_pipeline(CountVectorizer(token_pattern=PATTERN), MultinomialNB()))
+
+
+Job(
+    "naive Bayes, raw text to predictions",
+    lambda: classify(pt.NaiveBayes),
+    {"scikit-learn": classify_sklearn},
+    target=2,
+)
+
+tfidf("TF-IDF of Russian, Greek and Korean", data.other_scripts)
+tfidf(
+    "TF-IDF of 300,000 three-word documents",
+    lambda: [
+        " ".join(s[i : i + 3]) for s in data.token_lists("train") for i in range(0, len(s), 6)
+    ][:300_000],
+)
+tfidf(
+    "TF-IDF of three sentences",
+    lambda: ["I am Sam", "Sam I am", "I do not like green eggs and ham"],
+)
+
+
+def queries(i):
+    return [line for line in prepared(data.gutenberg("test")) if len(line) > 20][
+        i * 200 : (i + 1) * 200
+    ]
+
+
+def search_ours():
+    model = pt.TfIdf(tf="raw", idf="smooth", norm="l2").fit(prepared(data.reviews()[0]))
+    batches = [queries(i) for i in range(6)]
+    return lambda i: [model.search(query, 10)[0][1] for query in batches[i]]
+
+
+def search_sklearn():
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    model = TfidfVectorizer(token_pattern=PATTERN)
+    index, batches = (
+        model.fit_transform(prepared(data.reviews()[0])).T.tocsr(),
+        [queries(i) for i in range(6)],
+    )
+    return lambda i: [
+        np.sort((model.transform([query]) @ index).data)[-10:][-1] for query in batches[i]
+    ]
+
+
+Job("200 searches of the reviews", search_ours, {"scikit-learn": search_sklearn})
+
+
+def byte_pairs():
+    text = data.book("melville-moby_dick")
+    return lambda _: len(pt.BytePairEncoder(5000).fit(text).encode(text))
+
+
+Job("5,000 byte-pair merges on Moby Dick, then encode it", byte_pairs, repeats=2)

@@ -1,0 +1,160 @@
+import hashlib
+import math
+import unittest
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from helpers import GROOT
+from hypothesis import find, settings
+
+import probtext as pt
+from probtext import course
+from probtext.course import CheckFailed, check, strategies
+
+LM = pt.NGramModel(2, pt.Laplace()).fit(GROOT)
+OZ, NET = course.land_of_oz(), course.sprinkler()
+TFIDF = pt.TfIdf().fit(["tea milk", "tea lemon", "tea"])
+FITTED = pt.BayesianNetwork([("A", "B")]).fit({"A": [0, 0, 0, 1], "B": [1, 1, 0, 0]}, pt.Laplace())
+BAYES = pt.NaiveBayes().fit(["a a b", "b"], ["x", "y"])
+WET = {"WetGrass": True}
+
+
+@pytest.mark.parametrize(
+    "answer", [13 / 18, F(13, 18), "13/18", np.float32(13 / 18), np.array(13 / 18)]
+)
+def test_a_right_number_passes_in_any_form(answer):
+    assert check(answer, LM.prob, "i", given="groot") is None
+
+
+def test_a_right_table_passes_in_any_form():
+    rows = OZ.matrix.to_dict()
+    flat = {(i, j): p for i, row in rows.items() for j, p in row.items() if p}
+    for answer in (rows, flat, OZ.to_numpy(), OZ.to_numpy().tolist(), OZ.matrix):
+        assert check(answer, OZ.matrix) is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (0, 1e-12),
+        (1e-12, 0),
+        (math.nan, 1),
+        (math.nan, math.nan),
+        (math.nan, 0),
+        (1e300, math.inf),
+        (None, 0),
+        (True, 1),
+        (1, True),
+        ("a", 1),
+        ([1], [1, 2]),
+        ({"a": 1}, {"a": 1, "b": 1e-20}),
+        ({"a": 1, "c": 1}, {"a": 1}),
+        (["a", "c"], ["a", "b"]),
+        (0.5, {"a": 0.5}),
+    ],
+)
+def test_what_never_passes(answer, expected):
+    with pytest.raises(CheckFailed):
+        course.Checker(tolerance=0.01)(answer, expected)
+
+
+@pytest.mark.parametrize(
+    ("hint", "answer", "question"),
+    [
+        ("m is left out", 13 / 13, (LM.prob, "i", "groot")),
+        ("m is left out", 13 / 14, (LM.prob, "i", "groot")),
+        ("no smoothing", 12 / 13, (LM.prob, "i", "groot")),
+        ("no smoothing", {0: {1: 2 / 3, 0: 1 / 3}, 1: {0: 1}}, (FITTED.cpt("B"),)),
+        ("no smoothing", 3 / 4, (FITTED.prob, {"A": 0})),
+        ("no smoothing", {"x": 1}, (BAYES.posterior, "a")),
+        ("has a successor", 13 / 19, (LM.prob, "i", "groot")),
+        (
+            "has a successor",
+            {"i": 6 / 7, "we": 1 / 14},
+            (course.groot_model().distribution, "groot"),
+        ),
+        ("transposed", OZ.to_numpy().T, (OZ.matrix,)),
+        ("transposed", [0.25, 0, 0.25], (OZ.step, "nice")),
+        ("transposed", 0.25, (OZ.prob, "rain", "nice")),
+        ("not normalised", {True: 0.4581, False: 0.189}, (NET.query, "Rain", WET)),
+        ("not normalised", 0.4581, (NET.prob, {"Rain": True}, WET)),
+        ("not normalised", {"x": 0.3, "y": 1 / 6}, (BAYES.posterior, "a")),
+        ("'Cloudy' is not summed out", 0.8, (NET.prob, {"Rain": True})),
+        ("'Cloudy' is not summed out", 0.4, (NET.prob, {"Rain": True})),
+        ("base 10", math.log10(3) / 2, (TFIDF.weight, 0, "milk")),
+        ("base 2", math.log2(13 / 18), (LM.log_prob, "i", "groot")),
+        ("wrong base", 2 ** LM.cross_entropy("i am"), (LM.perplexity, "i am")),
+        ("scikit-learn", (math.log(2) + 1) / 2, (TFIDF.weight, 0, "milk")),
+    ],
+)
+def test_the_usual_mistakes_are_named(hint, answer, question):
+    with pytest.raises(CheckFailed, match=f"Hint: .*{hint}"):
+        check(answer, *question)
+
+
+def test_a_failure_shows_the_first_wrong_entry_and_its_working():
+    answer = LM.distribution("groot").to_dict() | {"am": 0.25, "are": 0.5}
+    with pytest.raises(CheckFailed) as failure:
+        check(answer, LM.distribution, "groot")
+    message = str(failure.value)
+    assert message.startswith("The entry ['am'] is 0.25, but it should be 0.055555556.")
+    assert "= (0 + 1) / (13 + 5)" in message
+    assert "Hint" not in message
+
+
+def test_answers_can_be_hidden():
+    with pytest.raises(CheckFailed, match="no smoothing") as failure:
+        course.Checker(hide_answers=True)(12 / 13, LM.prob, "i", given="groot")
+    assert not any(secret in str(failure.value) for secret in ("18", "0.72"))
+
+
+def test_checking_a_function_under_unittest():
+    class Homework(unittest.TestCase):
+        def runTest(self):
+            check.function(course.groot_model().prob, LM.prob, [("am", "i")])
+
+    result = Homework().run()
+    assert not result.errors
+    assert "prob('am', 'i'): The answer is 1" in result.failures[0][1]
+
+
+@pytest.mark.parametrize("topic", course.TOPICS)
+def test_exercises_are_hand_sized_and_varied(topic):
+    exercises = [course.exercise(topic, seed) for seed in range(60)]
+    assert len({str(exercise) for exercise in exercises}) > 55
+    for exercise in exercises:
+        numbers = (
+            exercise.answer.values() if hasattr(exercise.answer, "values") else [exercise.answer]
+        )
+        assert all(isinstance(x, F) and x.denominator < 20_000 for x in numbers)
+        exercise.check(exercise.answer)
+        with pytest.raises(CheckFailed):
+            exercise.check(7)
+
+
+def test_a_seed_always_gives_the_same_exercises():
+    """Students are graded by these. If this fails, the code is wrong, not the digest."""
+    sheets = [course.worksheet(seed) for seed in ("s1234567", 42, "Zoë")]
+    text = "".join(f"{e}{e.answer}" for sheet in sheets for e in sheet.exercises)
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "DIGEST"
+    assert str(course.exercise("ngram", 42)) == str(course.exercise("ngram", "42"))
+
+
+def test_a_sheet_and_its_key():
+    sheet = course.worksheet("s1", ["ngram", "ngram"])
+    first, second = sheet.exercises
+    assert str(first) != str(second)
+    assert str(first.solution) in sheet.to_markdown(answers=True)
+    assert "Solution" not in sheet.to_markdown() + sheet.to_latex()
+
+
+def test_strategies_shrink_a_students_bug_to_a_small_example():
+    def forgets_the_ends(corpus):
+        pairs = pt.NGramModel(2).fit(corpus).counts[2]
+        return pairs.total != pt.NGramModel(2).fit([[w for s in corpus for w in s]]).counts[2].total
+
+    assert find(strategies.corpora(), forgets_the_ends, settings=settings(derandomize=True)) == [
+        ["a"],
+        ["a"],
+    ]

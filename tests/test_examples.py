@@ -1,0 +1,146 @@
+"""Every example in the README, the docs and examples/ is run."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT, SHARED
+
+import probtext as pt
+from probtext import course
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES, ASSIGNMENT = ROOT / "examples", ROOT / "examples" / "assignment"
+
+
+def python(*arguments, **environment):
+    command = [sys.executable, "-X", "utf8", *map(str, arguments)]
+    return subprocess.run(
+        command, env=os.environ | environment, capture_output=True, encoding="utf-8"
+    )
+
+
+def run_page(page, text):
+    source = "\n\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
+    for module in re.findall(r"^>>> (?:from|import) (\w+)", source, re.MULTILINE):
+        pytest.importorskip(module)
+    test = doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0)
+    assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```pycon" in p.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_pages(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_page(page, page.read_text("utf-8").partition("\n## Real data\n")[0])
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "\n## Real data\n" in p.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_pages_with_their_real_data(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").symlink_to(SHARED)
+    run_page(page, page.read_text("utf-8"))
+
+
+def test_no_page_has_python_that_is_not_run():
+    assert not [page.name for page in PAGES if "```python" in page.read_text("utf-8")]
+
+
+def test_the_reference_lists_every_public_name():
+    listed = set(
+        re.findall(
+            r"^::: \S*?(\w+)$", (ROOT / "docs" / "reference.md").read_text("utf-8"), re.MULTILINE
+        )
+    )
+    assert {name for name in pt.__all__ if not name.endswith("Error")} | {
+        "errors",
+        "course",
+    } <= listed
+
+
+def test_the_readmes_picture_is_current():
+    view = course.burglary().view({"JohnCalls": True, "MaryCalls": True})
+    assert (ROOT / "docs" / "burglary.svg").read_text("utf-8") == view.to_svg()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        [ASSIGNMENT / "texts" / "cook.txt"],
+        pytest.param([SHARED / "corpora" / "books"], marks=pytest.mark.shared),
+    ],
+)
+def test_the_tour(arguments):
+    run = python(EXAMPLES / "tour.py", *arguments)
+    assert "P(a word is last | it is long) = 0." in run.stdout, run.stderr
+
+
+@pytest.mark.slow
+def test_counting_on_dask():
+    pytest.importorskip("dask.bag")
+    run = python(EXAMPLES / "count_on_dask.py")
+    assert "Same counts as one fit: True" in run.stdout, run.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "path", sorted((EXAMPLES / "notebooks").glob("*.ipynb")), ids=lambda p: p.stem
+)
+def test_notebooks(path):
+    client, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    outputs = [
+        output
+        for cell in client.execute(nbformat.read(path, 4)).cells
+        for output in cell.get("outputs", [])
+    ]
+    assert any("text/html" in output.get("data", {}) for output in outputs)
+
+
+def grade(submission):
+    return python("-m", "pytest", ASSIGNMENT, "-p", "no:cacheprovider", SUBMISSION=str(submission))
+
+
+@pytest.mark.slow
+def test_the_solution_passes_and_the_starter_does_not():
+    assert " 9 passed" in grade(ASSIGNMENT / "solution.py").stdout
+    output = grade(ASSIGNMENT / "starter.py").stdout
+    assert " 9 failed" in output
+    assert "part 1 is not done yet" in output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("right", "wrong", "hint"),
+    [
+        ("(total + len(ALPHABET))", "max(total, 1)", "m is left out"),
+        (
+            "(counts[(*context, c)] + 1) / (total + len(ALPHABET))",
+            "counts[(*context, c)] / max(total, 1)",
+            "There is no smoothing",
+        ),
+        (
+            "sum(counts[(*context, x)] for x in ALPHABET)",
+            "text.count(context)",
+            "The denominator is the context's own count",
+        ),
+        ("(len(text) + len(ALPHABET))", "len(text)", "m is left out"),
+        (
+            "weight / sum(weights.values())",
+            "math.exp(logs[author]) / 2",
+            "The posterior is not normalised",
+        ),
+    ],
+)
+def test_planted_mistakes_get_the_right_hint(tmp_path, right, wrong, hint):
+    solution = (ASSIGNMENT / "solution.py").read_text("utf-8")
+    assert right in solution
+    (tmp_path / "planted.py").write_text(solution.replace(right, wrong), "utf-8")
+    assert f"Hint: {hint}" in grade(tmp_path / "planted.py").stdout
