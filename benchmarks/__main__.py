@@ -34,7 +34,8 @@ def main():
     for topic in ("language", "documents", "networks", "chains"):
         import_module(f"benchmarks.{topic}")
     print(
-        "| job | probtext | first call | MB | fastest peer | its time | its MB | speed-up | target |"
+        "| job | probtext | first call | MB | fastest peer | its time | its MB | speed-up | "
+        "target |"
     )
     print("|---|--:|--:|--:|---|--:|--:|--:|---|")
     groups, disagreements = defaultdict(list), []
@@ -44,7 +45,8 @@ def main():
             {peer: measure(job, peer) for peer in job.peers if not options.alone},
         )
         disagreements += [f"{job.name}: {p}" for p in theirs if not agree(job, ours, theirs[p])]
-        row = f"| {job.name} | {duration(ours.seconds)} | {duration(ours.first_seconds)} | {memory(ours)} |"
+        times = f"{duration(ours.seconds)} | {duration(ours.first_seconds)}"
+        row = f"| {job.name} | {times} | {memory(ours)} |"
         if not theirs:
             print(row + " | | | | |", flush=True)
             continue
@@ -53,12 +55,14 @@ def main():
         if job.group:
             groups[job.group, job.target].append(ratio)
         print(
-            f"{row} {peer} | {duration(best.seconds)} | {memory(best)} | {verdict(ratio, None if job.group else job.target)} |",
+            f"{row} {peer} | {duration(best.seconds)} | {memory(best)} | "
+            f"{verdict(ratio, None if job.group else job.target)} |",
             flush=True,
         )
     for (group, target), ratios in groups.items():
         print(
-            f"| **{group}**, geometric mean | | | | | | | {verdict(geometric_mean(ratios), target)} |"
+            f"| **{group}**, geometric mean | | | | | | | "
+            f"{verdict(geometric_mean(ratios), target)} |"
         )
     if disagreements:
         raise SystemExit("These peers' answers differ from ours:\n" + "\n".join(disagreements))

@@ -1,7 +1,9 @@
 """Chains, hidden Markov models, and the cost of importing."""
 
+import compileall
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 
@@ -102,6 +104,7 @@ Job(
 
 
 def importing(module):
+    compileall.compile_dir(Path(pt.__file__).parent, quiet=1)  # as pip does when it installs
     code = f"import time; t = time.perf_counter(); import {module}; print(time.perf_counter() - t)"
 
     def run(_):
@@ -116,5 +119,13 @@ Job(
     lambda: importing("probtext"),
     {"numpy": lambda: importing("numpy")},
     1 / 1.5,
+    repeats=20,
+)
+Job(
+    "import, and load five models",
+    lambda: importing(
+        "probtext as p; p.NGramModel, p.TfIdf, p.NaiveBayes, p.MarkovChain, p.BayesianNetwork"
+    ),
+    {"numpy": lambda: importing("numpy")},
     repeats=20,
 )

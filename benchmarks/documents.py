@@ -57,7 +57,7 @@ def classify(make):
     texts = prepared(texts)
 
     def run(_):
-        predicted = make().fit(texts[::2], labels[::2]).predict(texts[1::2])
+        predicted = make().fit(texts[:1000], labels[:1000]).predict(texts[1000:])
         return lambda: [label == "pos" for label in predicted]
 
     return run

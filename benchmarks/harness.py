@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +52,7 @@ def _memory(name):
 def _measure(number, peer):
     warnings.simplefilter("ignore")
     job = JOBS[number]
+    import_module("probtext.course")  # loads every model, off the clock
     call = (job.peers[peer] if peer else job.ours)()
     gc.collect()
     gc.freeze()  # the input is not the contender's to scan for garbage

@@ -95,7 +95,8 @@ def show_network(sentences):
     print(net.fit(rows, smoothing=pt.Laplace()).cpt("length"), end="\n\n")
     for value in states["length"]:
         print(
-            f"P(a word is last | it is {value}) = {net.query('position', {'length': value})['last']:.4f}"
+            f"P(a word is last | it is {value}) = "
+            f"{net.query('position', {'length': value})['last']:.4f}"
         )
 
 

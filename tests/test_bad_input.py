@@ -187,10 +187,39 @@ CALLS = [
     (course.worksheet, [1, ["ngram"]]),
 ]
 JUNK = [
-    None, math.nan, math.inf, -1, 0, 2.5, True, "", "junk", b"x", Path("junk"), object(), [], [[]], [None],
-    [math.nan], [["a"], "b"], [[["a"]]], (), {}, {"junk": None}, {"junk": {}}, {1, "a"}, np.int64(1),
-    np.float32(0.5), np.array(1), np.array([]), np.array(["a", "b"]), np.ones((2, 2)), range(2), TABLE, OZ,
-]  # fmt: skip
+    None,
+    math.nan,
+    math.inf,
+    -1,
+    0,
+    2.5,
+    True,
+    "",
+    "junk",
+    b"x",
+    Path("junk"),
+    object(),
+    [],
+    [[]],
+    [None],
+    [math.nan],
+    [["a"], "b"],
+    [[["a"]]],
+    (),
+    {},
+    {"junk": None},
+    {"junk": {}},
+    {1, "a"},
+    np.int64(1),
+    np.float32(0.5),
+    np.array(1),
+    np.array([]),
+    np.array(["a", "b"]),
+    np.ones((2, 2)),
+    range(2),
+    TABLE,
+    OZ,
+]
 
 
 @pytest.mark.parametrize(("call", "valid"), CALLS, ids=[call.__qualname__ for call, _ in CALLS])

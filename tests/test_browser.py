@@ -34,13 +34,18 @@ if (NETWORKS := SHARED / "networks" / "standard").is_dir():
 # What is wrong with the diagrams on the page: labels that are clipped, collide or leave their node.
 FAULTS = """() => [...document.querySelectorAll(".probtext svg")].flatMap(svg => {
     const box = element => element.getBoundingClientRect(), faults = [];
-    const inside = (a, b) => a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
-    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
-    const texts = [...svg.querySelectorAll("text")], frames = [...svg.querySelectorAll(".node > rect:first-child")];
+    const inside = (a, b) =>
+        a.left >= b.left && a.right <= b.right && a.top >= b.top && a.bottom <= b.bottom;
+    const meet = (a, b) =>
+        a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
+    const texts = [...svg.querySelectorAll("text")];
+    const frames = [...svg.querySelectorAll(".node > rect:first-child")];
     for (const text of texts) {
         const own = text.closest(".node")?.firstChild;
-        if (!inside(box(text), box(own ?? svg)) || !inside(box(text), box(svg))) faults.push("clipped " + text.textContent);
-        if ([...texts, ...frames].some(other => other != text && other != own && meet(box(text), box(other))))
+        if (!inside(box(text), box(own ?? svg)) || !inside(box(text), box(svg)))
+            faults.push("clipped " + text.textContent);
+        const others = [...texts, ...frames].filter(other => other != text && other != own);
+        if (others.some(other => meet(box(text), box(other))))
             faults.push("overlapping " + text.textContent);
     }
     return faults;
@@ -52,7 +57,7 @@ BRIGHTNESS = """() => [getComputedStyle(document.querySelector(".probtext svg te
 
 @contextmanager
 def jupyter_lab(folder, theme):
-    """A server on this machine's loopback address, with its own settings. Yields the notebook's URL."""
+    """A server on the loopback address, with its own settings. Yields the notebook's URL."""
     settings = {
         "apputils-extension/themes": {"theme": f"JupyterLab {theme}"},
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -108,7 +113,8 @@ def test_views_in_jupyterlab(tmp_path, theme):
         page.set_default_timeout(120_000)
         page.goto(url)
         page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.connectionStatus == 'connected'"
+            "window.jupyterapp?.shell.currentWidget?.sessionContext"
+            "?.session?.kernel?.connectionStatus == 'connected'"
         )
         page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
         page.wait_for_function(f"document.querySelectorAll('.probtext').length == {len(CELLS) - 1}")

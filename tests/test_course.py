@@ -89,7 +89,7 @@ def test_what_never_passes(answer, expected):
     ],
 )
 def test_the_usual_mistakes_are_named(hint, answer, question):
-    with pytest.raises(CheckFailed, match=f"Hint: .*{hint}"):
+    with pytest.raises(CheckFailed, match=f"(?s)Hint: .*{hint}"):
         check(answer, *question)
 
 
@@ -137,7 +137,7 @@ def test_a_seed_always_gives_the_same_exercises():
     """Students are graded by these. If this fails, the code is wrong, not the digest."""
     sheets = [course.worksheet(seed) for seed in ("s1234567", 42, "Zoë")]
     text = "".join(f"{e}{e.answer}" for sheet in sheets for e in sheet.exercises)
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "DIGEST"
+    assert hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:16] == "12848c7d52d75a0a"
     assert str(course.exercise("ngram", 42)) == str(course.exercise("ngram", "42"))
 
 

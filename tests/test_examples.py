@@ -24,7 +24,8 @@ def python(*arguments, **environment):
 
 
 def run_page(page, text):
-    source = "\n\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
+    blocks = re.findall(r"```pycon\n(.*?)```", text, re.DOTALL)
+    source = "\n".join(block.replace("\n\n", "\n<BLANKLINE>\n") for block in blocks)
     for module in re.findall(r"^>>> (?:from|import) (\w+)", source, re.MULTILINE):
         pytest.importorskip(module)
     test = doctest.DocTestParser().get_doctest(source, {}, page.name, str(page), 0)

@@ -55,13 +55,13 @@ def test_naive_bayes_predicts_what_scikit_learn_does(kind, name):
     texts, labels = reviews()
     counter = peer("sklearn.feature_extraction.text").CountVectorizer(analyzer=pt.tokenize)
     theirs = getattr(peer("sklearn.naive_bayes"), name)().fit(
-        counter.fit_transform(texts[::2]), labels[::2]
+        counter.fit_transform(texts[:1000]), labels[:1000]
     )
-    ours = pt.NaiveBayes(kind=kind).fit(texts[::2], labels[::2])
-    assert ours.predict(texts[1::2]) == theirs.predict(counter.transform(texts[1::2])).tolist()
+    ours = pt.NaiveBayes(kind=kind).fit(texts[:1000], labels[:1000])
+    assert ours.predict(texts[1000:]) == theirs.predict(counter.transform(texts[1000:])).tolist()
     np.testing.assert_allclose(
-        ours.predict_proba(texts[1::2]),
-        theirs.predict_proba(counter.transform(texts[1::2])),
+        ours.predict_proba(texts[1000:]),
+        theirs.predict_proba(counter.transform(texts[1000:])),
         atol=1e-8,
     )
 

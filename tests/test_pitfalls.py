@@ -97,7 +97,8 @@ def test_lm_save_arpa(tmp_path):
 
 
 def test_arpa_loose_layout(tmp_path):
-    text = "\\data\\\nngram  1=\t3\nngram 2=1\nngram 3=0\n\\1-grams:\n-99 <s> -0.30103\n-0.30103 tea\n-0.30103 </s>\n\\2-grams:\n-0.124939 <s> tea\n\\3-grams:\n\\end\\\n"
+    text = "\\data\\\nngram  1=\t3\nngram 2=1\nngram 3=0\n\\1-grams:\n-99 <s> -0.30103\n"
+    text += "-0.30103 tea\n-0.30103 </s>\n\\2-grams:\n-0.124939 <s> tea\n\\3-grams:\n\\end\\\n"
     lm = pt.read_arpa(written(tmp_path, text))
     assert [lm.prob("tea", "<s>"), lm.prob("</s>", "<s>"), lm.prob("</s>", "tea")] == approx(
         [0.75, 0.25, 0.5], abs=1e-5

@@ -148,7 +148,7 @@ def test_tex_compiles_every_kind_of_derivation(tmp_path):
         pt.BM25().fit(FOXES).explain.weight(0, "fox"),
         pt.TfIdf(norm="l2", base=2).fit(FOXES).explain.weight(0, "fox"),
         pt.TfIdf().fit(FOXES).explain.cosine(0, 1),
-        pt.NaiveBayes(kind="bernoulli").fit(FOXES, "a a b".split()).explain.predict("fox"),
+        pt.NaiveBayes(kind="bernoulli").fit(FOXES, ["a", "a", "b"]).explain.predict("fox"),
         course.land_of_oz().explain.stationary(),
         walk.explain.absorption_probabilities(),
         walk.explain.hitting_times(0),

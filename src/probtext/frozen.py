@@ -1,16 +1,14 @@
 """Immutability, shared by tables, results and the settings of models."""
 
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from probtext.errors import ImmutableError
 
-T = TypeVar("T")
 
-
-def read_only(value: T) -> T:
+def read_only(value: Any) -> Any:
     """Lock an array, or a tuple of arrays, against writing."""
     if isinstance(value, np.ndarray):
         value.setflags(write=False)

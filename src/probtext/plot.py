@@ -1,4 +1,4 @@
-"""Plots, with the matplotlib extra. Each draws on `ax`, or on a new figure, and returns the Axes."""
+"""Plots, with the matplotlib extra. Each draws on `ax` or a new figure, and returns the Axes."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -54,7 +54,7 @@ def distribution(p: Mapping[Any, Any], ax: "Axes | None" = None, *, most: int = 
 
 
 def heatmap(table: Any, ax: "Axes | None" = None, *, most: int = 30) -> "Axes":
-    """Any two-way table, or a chain's matrix. A larger one is cut to its first `most` rows and columns."""
+    """Any two-way table, or a chain's matrix, cut to its first `most` rows and columns."""
     names, labels, cells = _corner(
         table.matrix if isinstance(table, MarkovChain) else table, whole(most, "most", 1)
     )
@@ -69,7 +69,7 @@ def heatmap(table: Any, ax: "Axes | None" = None, *, most: int = 30) -> "Axes":
     ax.figure.colorbar(image, ax=ax)
     if max(cells.shape) <= 10:
         for (i, j), value in np.ndenumerate(cells):
-            colour = "white" if np.isfinite(value) and image.norm(value) > 0.6 else "black"
+            colour = "white" if 0.6 * image.get_clim()[1] < value < np.inf else "black"
             ax.text(
                 j,
                 i,

@@ -6,8 +6,9 @@ In a `table`, the node's own state varies slowest. Labelled rows come in any ord
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from probtext.bayes.exchange import (
 )
 from probtext.bayes.network import BayesianNetwork
 from probtext.core.conditional import describe
-from probtext.errors import InputError, brief
+from probtext.errors import InputError, brief, unknown_label
 from probtext.files import FilePath, path_text, read_text, write_text
 
 _QUOTE_OR_COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*(?:.*?\*/|.*)', re.DOTALL)
@@ -32,7 +33,8 @@ _BLOCK = re.compile(
     r"""\s*+(?:
         probability \s*+ \( (?P<family>[^(){}]*+) \) \s*+ \{ (?P<rows>[^{}]*+) \}
       | variable \s++ (?P<name>[^\s{}]++) \s*+ \{ \s*+ (?:\0(?P<type>[a-z]++)\s*+)?
-            type \s++ discrete \s*+ \[ \s*+ (?P<size>\d{1,9}) \s*+ \] \s*+ \{ (?P<states>[^{}]*+) \} [\s;]*+
+            type \s++ discrete \s*+ \[ \s*+ (?P<size>\d{1,9}) \s*+ \] \s*+
+            \{ (?P<states>[^{}]*+) \} [\s;]*+
             (?:\0(?P<type_after>[a-z]++)\s*+)? \}
       | (?P<opens>network) [^{}]*+ \{
       | (?P<closes>\})
@@ -50,6 +52,8 @@ _KEYWORDS = {
     "table",
     "default",
 }
+Statements = dict[Any, tuple[list[float], int]]
+"""From "table", "default" or a row's labels to its numbers and its place in the text."""
 
 
 def read_bif(path: FilePath, *, encoding: str = "utf-8") -> BayesianNetwork:
@@ -127,7 +131,8 @@ class _Reader:
     def _check_decoded(self, text: str) -> None:
         if not text.isascii() and re.search("[\udc80-\udcff]", text):
             raise InputError(
-                f'this is not {self.encoding} text. Name its encoding with encoding=, such as "cp1252".'
+                f"this is not {self.encoding} text. Name its encoding with encoding=, such as "
+                '"cp1252".'
             )
 
     def _declare(self, block: re.Match[str]) -> str:
@@ -146,73 +151,65 @@ class _Reader:
             raise InputError("this probability block names no variable.")
         node, *parents = family
         *sizes, m = self.contents.shape(node, parents)
-        spellings = [self.contents.spellings[parent] for parent in parents]
-        listed: dict[tuple[str, ...], tuple[list[float], int]] = {}
-        whole: dict[str, tuple[list[float], int]] = {}
+        statements = self._statements(block, parents, prod(sizes), m)
+        rows, sources = np.zeros((prod(sizes), m)), np.full(prod(sizes), -1)
+        for keyword in ("default", "table"):
+            if keyword in statements:
+                values, sources[:] = statements.pop(keyword)
+                rows[:] = np.reshape(values, (m, -1)).T
+        if statements:
+            listed = self._row_numbers(statements, parents)
+            rows[listed], sources[listed] = zip(*statements.values())
+        if sources.min() < 0:
+            self.position = start
+            contexts = product(*(self.contents.spellings[parent] for parent in parents))
+            absent = describe(parents, next(islice(contexts, int(sources.argmin()), None)))
+            raise InputError(f"the table of {node!r} has no row for {absent or 'itself'}.")
+        self.contents.define(
+            node, parents, rows, lambda row: setattr(self, "position", int(sources[row]))
+        )
+
+    def _statements(
+        self, block: re.Match[str], parents: list[str], rows: int, m: int
+    ) -> Statements:
+        statements: Statements = {}
         end = block.start("rows")
         for statement in block["rows"].split(";"):
             end += len(statement) + 1
             if not (statement := statement.lstrip()):
                 continue
             self.position = end - 1 - len(statement)
+            key: Any
             if statement[0] == "(":
                 labels, _, numbers = statement[1:].partition(")")
-                if (context := tuple(self._names(labels))) in listed:
-                    raise InputError(f"{node!r} has two rows for {describe(parents, context)}.")
-                listed[context] = (
-                    floats(numbers.replace(",", " ").split(), m, "this row"),
-                    self.position,
-                )
+                key, fields = tuple(self._names(labels)), numbers.replace(",", " ").split()
+                if key in statements:
+                    raise InputError(f"there are two rows for {describe(parents, key)}.")
             else:
-                keyword, *fields = statement.replace(",", " ").split() or [","]
-                if (keyword := keyword.lower()) not in ("table", "default") or keyword in whole:
+                key, *fields = statement.lower().replace(",", " ").split() or [","]
+                if key not in ("table", "default") or key in statements:
                     raise InputError(
                         f"expected a (row), or one table or default, not {brief(statement)}."
                     )
-                whole[keyword] = (
-                    floats(
-                        fields, m * (prod(sizes) if keyword == "table" else 1), f"this {keyword}"
-                    ),
-                    self.position,
-                )
-        if "table" in whole:
-            rows, sources = (
-                np.array(whole["table"][0]).reshape(m, -1).T,
-                [whole["table"][1]] * prod(sizes),
+            statements[key] = (
+                floats(fields, m * rows if key == "table" else m, "this line"),
+                self.position,
             )
-        elif "default" in whole:
-            rows, sources = (
-                np.tile(whole["default"][0], (prod(sizes), 1)),
-                [whole["default"][1]] * prod(sizes),
-            )
-        else:
-            rows, sources = np.zeros((prod(sizes), m)), [start] * prod(sizes)
-        positions = []
-        for context, (_, self.position) in listed.items():
+        return statements
+
+    def _row_numbers(self, statements: Statements, parents: list[str]) -> list[int]:
+        """Where each labelled row belongs in the table."""
+        spellings, numbers = [self.contents.spellings[parent] for parent in parents], []
+        for context, (_, self.position) in statements.items():
             if len(context) != len(parents):
-                raise InputError(
-                    f"this row needs one state for each of the {len(parents)} parents of {node!r}."
-                )
+                raise InputError(f"this row needs one state for each of {parents}.")
             row = 0
             for parent, states, state in zip(parents, spellings, context):
-                row = row * len(states) + (
-                    states.ids[state]
-                    if state in states.ids
-                    else states.require(state, f"a state of {parent!r}")
-                )
-            positions.append(row)
-            sources[row] = self.position
-        self.position = start
-        if not whole and len(listed) < len(rows):
-            absent = next(context for context in product(*spellings) if context not in listed)
-            raise InputError(
-                f"the table of {node!r} has no row for {describe(parents, absent) or 'itself'}."
-            )
-        if listed:
-            rows[positions] = [values for values, _ in listed.values()]
-        self.contents.define(
-            node, parents, rows, lambda row: setattr(self, "position", sources[row])
-        )
+                if (i := states.ids.get(state)) is None:
+                    raise unknown_label(state, states, f"a state of {parent!r}")
+                row = row * len(states.labels) + i
+            numbers.append(row)
+        return numbers
 
 
 def _can_hold(name: str) -> bool:
@@ -224,14 +221,15 @@ def _can_hold(name: str) -> bool:
 
 
 def write_bif(network: BayesianNetwork, path: FilePath) -> None:
-    remedy = "BIF names are strings with no spaces, brackets or commas. Rename it, or use write_xmlbif or pt.save."
+    remedy = "BIF names are strings with no spaces, brackets or commas. Try write_xmlbif."
     variables = written_names(network, _can_hold, remedy)
     spellings = {node: states for node, states, _ in variables}
 
     def blocks() -> Iterator[str]:
         yield "network unknown {\n}\n"
         for node, states, state_type in variables:
-            yield f"variable {node} {{\n  type discrete [ {len(states)} ] {{ {', '.join(states)} }};\n"
+            yield f"variable {node} {{\n"
+            yield f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};\n"
             yield f"  property {TYPE_PROPERTY} {state_type};\n}}\n" if state_type else "}\n"
         for node in network.nodes:
             parents = network.parents(node)

@@ -60,7 +60,8 @@ def read_csv(
         cells_seen, codes = encoders[node].seen(), np.concatenate(parts.pop(node))
         if broken := [i for i, cell in enumerate(cells_seen) if "\n" in cell.strip()]:
             raise FileFormatError(
-                f"{name}, line {lines[int((codes == broken[0]).argmax())]}: the cell of {node!r} runs "
+                f"{name}, line {lines[int((codes == broken[0]).argmax())]}: the cell of "
+                f"{node!r} runs "
                 "over several lines. Look for a quote that is not closed."
             )
         columns[node] = Column(_states(cells_seen, node, declared.get(node), name), codes)
@@ -103,8 +104,10 @@ def _find_header(
             positions[node] = matches[0]
         elif all_columns or not found:
             raise FileFormatError(
-                f"{name} has no column for {node!r}. Its header must name every variable, with commas, "
-                f"semicolons or tabs between; the closest line has {listing(header) or 'nothing'}.{suggestion(node, header)}"
+                f"{name} has no column for {node!r}. Its header must name every variable, with "
+                "commas, "
+                "semicolons or tabs between; the closest line has "
+                f"{listing(header) or 'nothing'}.{suggestion(node, header)}"
             )
     while not header[-1]:
         header.pop()
@@ -121,7 +124,8 @@ def _rows(reader: Any, above: int, width: int, lines: list[int], name: str) -> I
                 continue
             if len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
                 raise FileFormatError(
-                    f"{name}, line {first}: there are {len(row)} cells, but the header has {width}. "
+                    f"{name}, line {first}: there are {len(row)} cells, but the header has "
+                    f"{width}. "
                     "Mend the row, and quote any cell that holds the separator."
                 )
             lines.append(first)
@@ -141,8 +145,10 @@ def _states(cells: Sequence[str], node: Any, declared: Vocabulary | None, name: 
     for spellings in _by_folding(Vocabulary(tidy)).values():
         if len(spellings) > 1:
             raise FileFormatError(
-                f"{name}: column {node!r} has {' and '.join(map(brief, spellings))}, which differ only "
-                f"by case. Declare the states that you mean, one or both: states={{{node!r}: [...]}}."
+                f"{name}: column {node!r} has {' and '.join(map(brief, spellings))}, which "
+                "differ only "
+                "by case. Declare the states that you mean, one or both: "
+                f"states={{{node!r}: [...]}}."
             )
     return tidy
 

@@ -56,7 +56,7 @@ class Dag(Frozen):
     def passes(
         self, node: int, collider: bool, observed: Collection[int], opened: Collection[int]
     ) -> bool:
-        """Whether a trail stays active through a node. `opened` is the observed nodes' ancestors."""
+        """Whether a trail stays active through a node. `opened` is `ancestors(observed)`."""
         return node in opened if collider else node not in observed
 
     def active_trail(

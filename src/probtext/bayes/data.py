@@ -1,6 +1,6 @@
 """Training data of every kind, as one column of state ids for each variable."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -45,11 +45,11 @@ def read_data(
         columns, lines = read_csv(data, nodes, declared, encoding, all_columns)
     else:
         names, get, weights = _source(data, nodes)
-        if absent := [node for node in nodes if node not in names]:
-            if all_columns or len(absent) == len(nodes):
-                raise unknown_label(
-                    absent[0], names, "a column of the data", "Each variable needs one."
-                )
+        absent = [node for node in nodes if node not in names]
+        if absent and (all_columns or len(absent) == len(nodes)):
+            raise unknown_label(
+                absent[0], names, "a column of the data", "Each variable needs one."
+            )
         columns = {node: get(node) for node in nodes if node in names}
     if len(lengths := {len(column.codes) for column in columns.values()}) > 1:
         raise InputError(f"The columns have different lengths: {sorted(lengths)}.")
@@ -63,7 +63,8 @@ def read_data(
         if not allow_missing and len(codes[node]) and codes[node].min() == MISSING:
             raise InputError(
                 f"Column {node!r} is empty in {place(int(codes[node].argmin()))}. Fill it in, or "
-                'fit with missing="skip" to count each table from the rows that are complete for it.'
+                'fit with missing="skip" to count each table from the rows that are '
+                "complete for it."
             )
     return Data(states, codes, weights)
 
@@ -128,7 +129,7 @@ def _as_states(
     present = [not is_empty(label) for label in labels]
     states = declared or Vocabulary(label for label, there in zip(labels, present) if there)
     ids = np.append(states.find_all(labels), np.int32(MISSING))  # the last is for code -1
-    for label in np.flatnonzero((ids[:-1] == MISSING) & np.array(present, bool)):
+    for label in np.flatnonzero((ids[:-1] == MISSING) & np.array(present, bool)).tolist():
         if (rows := codes == label).any():
             where = f"It is in {place(int(rows.argmax()))}."
             raise unknown_label(labels[label], states, f"a state of {node!r}", where)

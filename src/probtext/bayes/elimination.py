@@ -4,7 +4,8 @@ With max in place of the sum, the same steps find the most probable assignment.
 See Russell and Norvig, Artificial Intelligence: A Modern Approach, section 14.4 (third edition).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from math import prod
 
 import numpy as np
@@ -14,6 +15,7 @@ from probtext.bayes.factor import Factor, multiply, sum_product
 from probtext.bayes.ordering import Step, cost, plan
 from probtext.core.numbers import Array
 
+LAST_CASES = 200
 Combine = Callable[[list[Factor], Step], Factor]
 
 
@@ -22,12 +24,16 @@ def sum_out(factors: list[Factor], step: Step) -> Factor:
 
 
 def checked_plan(
-    factors: Sequence[Factor], keep: Sequence[int], sizes: Sequence[int], bits: int = 0
+    factors: Sequence[Factor],
+    keep: Sequence[int],
+    sizes: Sequence[int],
+    bits: int = 0,
+    leave: int = 0,
 ) -> list[Step]:
     """The steps of an elimination, refused before it starts if it is too large."""
-    steps = plan([factor.scope for factor in factors], keep, sizes)
+    steps = plan([factor.scope for factor in factors], keep, sizes, leave)
     largest = max([prod([sizes[v] for v in keep]), *[step.cells for step in steps]])
-    slow = factors[0].values.dtype == object
+    slow = factors[0].values.dtype.hasobject
     remedy = 'Ask about fewer variables, or estimate it with method="likelihood_weighting".'
     limits.check_cells(largest, "The largest factor of this query", remedy, slow)
     if slow:
@@ -42,30 +48,29 @@ def run(factors: Sequence[Factor], steps: Sequence[Step], combine: Combine) -> l
     turn = {step.variable: i for i, step in enumerate(steps)}
     buckets: list[list[Factor]] = [[] for _ in range(last + 1)]
 
-    def place(factor: Factor) -> None:
+    def results() -> Iterator[Factor]:
+        for step, bucket in zip(steps, buckets):
+            yield combine(bucket, step)
+            bucket.clear()
+
+    for factor in chain(factors, results()):
         first = last
         for v in factor.scope:
-            if (i := turn.get(v, last)) < first:
-                first = i
+            if v in turn and turn[v] < first:
+                first = turn[v]
         buckets[first].append(factor)
-
-    for factor in factors:
-        place(factor)
-    for step, bucket in zip(steps, buckets):
-        place(combine(bucket, step))
-        bucket.clear()
     return buckets[last]
 
 
 def eliminate(
-    factors: Sequence[Factor],
-    keep: tuple[int, ...],
-    sizes: Sequence[int],
-    bits: int = 0,
-    combine: Combine = sum_out,
+    factors: Sequence[Factor], keep: tuple[int, ...], sizes: Sequence[int], bits: int = 0
 ) -> Array:
     """The product of the factors, summed over every variable but `keep`."""
-    return sum_product(run(factors, checked_plan(factors, keep, sizes, bits), combine), keep).values
+    # In floats, the last few variables are quicker to sum out together than one by one.
+    leave = 0 if factors[0].values.dtype.hasobject else LAST_CASES
+    if steps := checked_plan(factors, keep, sizes, bits, leave):
+        factors = run(factors, steps, sum_out)
+    return sum_product(factors, keep).values
 
 
 def maximize(

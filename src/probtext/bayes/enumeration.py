@@ -31,7 +31,7 @@ def cases(
 def enumerate_all(
     factors: Sequence[Factor], query: tuple[int, ...], sizes: Sequence[int], bits: int = 0
 ) -> Array:
-    """P(query, evidence) for each assignment of the query. The factors hold the evidence already."""
+    """P(query, evidence) for each assignment of the query. The evidence is in the factors."""
     terms = prod(sizes[v] for v in {v for factor in factors for v in factor.scope})
     check_terms(terms, "This enumeration", 'Use the default, method="elimination".')
     if bits:

@@ -112,7 +112,8 @@ def written_names(
         for name in (node, *texts):
             if not isinstance(name, str) or not can_hold(name):
                 raise InputError(
-                    f"This format cannot hold the name {brief(name)}, in the variable {brief(node)}. {remedy}"
+                    f"This format cannot hold the name {brief(name)}, in the variable "
+                    f"{brief(node)}. {remedy}"
                 )
         variables.append((node, texts, state_type))
     return variables

@@ -141,7 +141,7 @@ class ExplainNetwork(Explain):
 
         def recorded(bucket: list[Factor], step: Step) -> Factor:
             result = elimination.sum_out(bucket, step)
-            origins[id(result)] = result, f"f_{len(origins) - len(factors) + 1}"
+            origins[id(result)] = result, f"f_{next(work.numbers)}"
             inputs = joined([name(factor, {}) for factor in bucket], " × ")
             work.note(
                 "Sum {} out of {}, to get {}.", self._nodes[step.variable], inputs, name(result, {})
@@ -301,7 +301,8 @@ class ExplainNetwork(Explain):
         self, sources: Sequence[int], targets: Sequence[int]
     ) -> tuple[list[list[int]], bool]:
         """The shortest few trails, and whether there may be more."""
-        dag, found = self._network.dag, []
+        dag = self._network.dag
+        found: list[list[int]] = []
         paths = [[source] for source in sources]
         for tried, path in enumerate(paths):
             if len(found) == MOST_TRAILS or tried > 2000:

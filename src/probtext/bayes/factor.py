@@ -24,8 +24,15 @@ def observe(factor: Factor, evidence: Mapping[int, int]) -> Factor:
     scope, values = factor
     if evidence.keys().isdisjoint(scope):
         return factor
-    index: tuple[Any, ...] = (*[evidence.get(v, ALL) for v in scope], ...)
-    return Factor(tuple([v for v in scope if v not in evidence]), values[index])
+    index: list[Any] = []
+    hidden = []
+    for v in scope:
+        if v in evidence:
+            index.append(evidence[v])
+        else:
+            index.append(ALL)
+            hidden.append(v)
+    return Factor(tuple(hidden), values[(*index, ...)])
 
 
 def sum_product(factors: Sequence[Factor], keep: tuple[int, ...], cells: int = 0) -> Factor:
@@ -42,8 +49,11 @@ def sum_product(factors: Sequence[Factor], keep: tuple[int, ...], cells: int = 0
     names: dict[int, int] = {}
     arguments: list[Any] = []
     for scope, values in factors:
-        arguments += values, [names.setdefault(v, len(names)) for v in scope]
-    values = np.einsum(*arguments, [names[v] for v in keep])
+        axes = []
+        for v in scope:
+            axes.append(names[v] if v in names else names.setdefault(v, len(names)))
+        arguments += values, axes
+    values = np.einsum(*arguments, list(map(names.__getitem__, keep)))
     return Factor(keep, values if keep else np.asarray(values))
 
 

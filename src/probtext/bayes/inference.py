@@ -1,4 +1,4 @@
-"""What surrounds every exact query: choosing the tables that matter, and never inventing an answer."""
+"""Around every exact query: choose the tables that matter, and never invent an answer."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from decimal import Decimal, localcontext
@@ -81,7 +81,7 @@ def check_defined(tables: Tables, nodes: Collection[int], evidence: Evidence) ->
 def in_safe_numbers(
     tables: Tables, evidence: Evidence, exact: bool, compute: Callable[[Kind], tuple[Value, Any]]
 ) -> tuple[Value, Any]:
-    """`compute` gives a total probability and a result. If floats may have underflowed, use Decimals."""
+    """Compute a total probability and a result, again in Decimals if floats may have failed."""
     total, result = compute(number_type(exact))
     if exact or total > TRUSTED:
         return total, result

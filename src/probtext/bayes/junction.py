@@ -6,7 +6,7 @@ and its *separator* is the rest, which it shares with its parent. With P(own | s
 clique, the tree is a new network of the same distribution, with no loops.
 
 Going up, each clique tells its parent P(the evidence below it | separator). Going down, it learns
-P(separator | all the evidence). See Koller and Friedman, Probabilistic Graphical Models, chapter 10.
+P(separator | all the evidence). See Koller and Friedman, Probabilistic Graphical Models, ch. 10.
 """
 
 from collections.abc import Sequence
@@ -81,7 +81,7 @@ class JunctionTree:
         self._collect(self.potentials)
 
     def _collect(self, changed: dict[int, Array]) -> Value:
-        """Pass changes up, leaving each changed table as P(own | separator). Returns P(evidence)."""
+        """Pass changes up, leaving each table as P(own | separator). Returns P(evidence)."""
         total = self.kind(1)
         for c, (_, own, shape, parent, in_parent) in enumerate(self.cliques):
             if c in changed:

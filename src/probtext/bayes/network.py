@@ -164,7 +164,7 @@ class BayesianNetwork(Queries, Drawable):
 
     @property
     def explain(self) -> "ExplainNetwork":
-        """The working of `prob`, `query` and `d_separated`. For one entry, see `cpt(node).explain`."""
+        """The working of `prob`, `query` and `d_separated`. See also `cpt(node).explain`."""
         from probtext.bayes.explain import ExplainNetwork
 
         return ExplainNetwork(self)
@@ -178,7 +178,7 @@ class BayesianNetwork(Queries, Drawable):
         )
 
     def do(self, interventions: Assignment) -> "BayesianNetwork":
-        """The network in which these variables are set by force, and so cut off from their parents."""
+        """The network in which these variables are set by force, cut off from their parents."""
         tables = list(self.tables().cpts)
         for variable, state in self.evidence(interventions, "interventions").items():
             states = tables[variable].outcomes
@@ -247,7 +247,8 @@ class BayesianNetwork(Queries, Drawable):
             if self._tables is None
             else f"{self.parameter_count():,} free parameters"
         )
-        return f"BayesianNetwork: {len(self.nodes):,} variables, {sum(map(len, self.dag.parents)):,} edges, {state}"
+        edges = sum(map(len, self.dag.parents))
+        return f"BayesianNetwork: {len(self.nodes):,} variables, {edges:,} edges, {state}"
 
     def _picture(self) -> Diagram:
         return self._diagram()

@@ -25,12 +25,17 @@ def plan(
     scopes: Sequence[Sequence[int]],
     keep: Collection[int],
     sizes: Sequence[int],
+    leave: int = 0,
     reused: bool = False,
 ) -> list[Step]:
-    """An order for all variables but `keep`. A second rule is tried if the work is worth it."""
-    steps = _greedy(scopes, keep, sizes, by_fill=False)
+    """An order for all variables but `keep`. A second rule is tried if the work is worth it.
+
+    It ends once the remaining variables have at most `leave` cases, or at a step past the limit.
+    """
+    steps = _greedy(_neighbourhoods(scopes), keep, sizes, leave, by_fill=False)
     if cost(steps) > (500 if reused else 20_000) * len(steps):
-        steps = min(steps, _greedy(scopes, keep, sizes, by_fill=True), key=cost)
+        by_fill = _greedy(_neighbourhoods(scopes), keep, sizes, leave, by_fill=True)
+        return min(steps, by_fill, key=cost)
     return steps
 
 
@@ -38,57 +43,63 @@ def cost(steps: Iterable[Step]) -> int:
     return sum([step.cells for step in steps])
 
 
-def _greedy(
-    scopes: Sequence[Sequence[int]], keep: Collection[int], sizes: Sequence[int], by_fill: bool
-) -> list[Step]:
-    """Always take the variable that makes the smallest factor, or that adds the fewest links.
-
-    It stops early at a step that is past the limit.
-    """
-    around: dict[int, set[int]] = {}  # each variable's neighbours, and itself
+def _neighbourhoods(scopes: Sequence[Sequence[int]]) -> dict[int, set[int]]:
+    """Each variable's neighbours, and itself."""
+    around: dict[int, set[int]] = {}
     for scope in scopes:
         for v in scope:
             if v in around:
                 around[v].update(scope)
             else:
                 around[v] = set(scope)
+    return around
+
+
+def _greedy(
+    around: dict[int, set[int]],
+    keep: Collection[int],
+    sizes: Sequence[int],
+    leave: int,
+    by_fill: bool,
+) -> list[Step]:
+    """Always take the variable that makes the smallest factor, or that adds the fewest links."""
     size_of = sizes.__getitem__
+    if (remaining := prod(map(size_of, around))) <= leave:
+        return []
 
-    def cells(v: int) -> float:
-        return prod(map(size_of, around[v])) if len(around[v]) <= WIDEST else inf
+    def cells(near: set[int]) -> float:
+        return prod(map(size_of, near)) if len(near) <= WIDEST else inf
 
-    def fill(v: int) -> float:
-        near = around[v]
+    def fill(near: set[int]) -> float:
         if len(near) > WIDEST:
             return inf
-        return sum([sizes[u] * sum(map(size_of, near - around[u])) for u in near]) - 1 / cells(v)
+        new_links = sum([sizes[u] * sum(map(size_of, near - around[u])) for u in near])
+        return new_links - 1 / cells(near)  # ties go to the smaller factor
 
     score = fill if by_fill else cells
-    scores = {v: score(v) for v in around if v not in keep}
-    heap = [(s, v) for v, s in scores.items()]
+    scores = {v: score(near) for v, near in around.items() if v not in keep}
+    heap = list(zip(scores.values(), scores))
     heapify(heap)
     steps = []
-    while scores:
+    while scores and remaining > leave:
         s, v = heappop(heap)
         if scores.get(v) != s:  # out of date
             continue
         del scores[v]
-        near = around.pop(v)
+        changed = near = around.pop(v)
         size = prod(map(size_of, near))
         near.remove(v)
         steps.append(Step(v, tuple(near), size))
         if size > limits.TABLE_CELLS:
             break
-        changed = near
-        if by_fill and s > 0:  # new links also change the scores of the neighbours' neighbours
-            changed = near | {
-                w for u in near for w in around[u] if w != v and len(around[w] & near) > 1
-            }
+        remaining //= sizes[v]
         for u in near:
             around[u] |= near
             around[u].remove(v)
+        if by_fill and s > 0:  # new links also change the scores of the neighbours' neighbours
+            changed = {w for u in near for w in around[u] if w in near or len(around[w] & near) > 1}
         for u in changed:
-            if u in scores and scores[u] != (s := score(u)):
+            if u in scores and scores[u] != (s := score(around[u])):
                 scores[u] = s
                 heappush(heap, (s, u))
     return steps

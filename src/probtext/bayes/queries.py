@@ -188,7 +188,7 @@ class Queries(Graph):
     def most_probable(
         self, given: Assignment | None = None, *, exact: bool = False
     ) -> dict[Any, Any]:
-        """The most probable explanation: the likeliest states of all unobserved variables together."""
+        """The most probable explanation: the likeliest joint state of all that is unobserved."""
         tables = self.tables()
         best = inference.most_probable(tables, self.evidence(given), exact)
         return {self.nodes[v]: tables.states[v][state] for v, state in best.items()}

@@ -51,7 +51,7 @@ def draw(probabilities: Array, rows: Array, u: Array) -> Array:
     cumulative = probabilities.cumsum(axis=1)
     cumulative /= np.maximum(cumulative[:, -1:], 1e-300)
     size = cumulative.shape[1]
-    states = np.zeros(len(u), np.int8 if size < 128 else np.int32)
+    states: Array = np.zeros(len(u), np.int8 if size < 128 else np.int32)
     if size <= 12:
         for column in cumulative.T[:-1]:
             states += column.take(rows) <= u
@@ -66,7 +66,7 @@ def draw(probabilities: Array, rows: Array, u: Array) -> Array:
 def forward(
     tables: Tables, nodes: Collection[int], count: int, rng: "np.random.Generator", fixed: Evidence
 ) -> tuple[dict[int, Array], Array]:
-    """Sample the nodes, parents first. A fixed node is not drawn: its probability weights the sample."""
+    """Sample the nodes, parents first. A fixed node weights the sample instead of being drawn."""
     limits.check_cells(count * len(nodes), "This sample", "Draw fewer at a time.")
     columns: dict[int, Array] = {}
     log_weights = np.zeros(count)
@@ -202,7 +202,8 @@ def _blankets(
             safe &= possible[possible.any(axis=1)].all(axis=0)
         if not safe.any():
             raise InputError(
-                f"Gibbs sampling could be trapped by the zeros in the tables around {tables.dag.nodes[v]!r}, "
+                "Gibbs sampling could be trapped by the zeros in the tables around "
+                f"{tables.dag.nodes[v]!r}, "
                 'and give a wrong answer. Use method="likelihood_weighting" or "elimination".'
             )
     return blankets

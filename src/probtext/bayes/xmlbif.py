@@ -94,7 +94,8 @@ def write_xmlbif(network: BayesianNetwork, path: FilePath) -> None:
     variables = written_names(network, lambda x: x.isprintable() and x == x.strip() != "", remedy)
 
     def lines() -> Iterator[str]:
-        yield '<?xml version="1.0" encoding="UTF-8"?>\n<BIF VERSION="0.3">\n<NETWORK>\n<NAME>unknown</NAME>\n'
+        yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+        yield '<BIF VERSION="0.3">\n<NETWORK>\n<NAME>unknown</NAME>\n'
         for node, states, state_type in variables:
             yield f'<VARIABLE TYPE="nature">\n  <NAME>{html(node)}</NAME>\n'
             yield from (f"  <OUTCOME>{html(state)}</OUTCOME>\n" for state in states)

@@ -214,7 +214,7 @@ class GivenTable(ConditionalTable):
         tolerance: float = TOLERANCE,
         on_row: Callable[[int], None] | None = None,
     ) -> None:
-        """`on_row` is told which row is faulty, just before the error, so a reader can find its line."""
+        """`on_row` is told of a faulty row before the error, so a reader can find its line."""
         self.axes, self.vocabularies = Vocabulary.of_distinct(axes), tuple(vocabularies)
         bounds = np.arange(prod(self.shape[:-1]) + 1) * self.shape[-1]
 

@@ -222,7 +222,7 @@ class CountTable(Convertible):
     def recode(
         self, vocabularies: Sequence[Vocabulary], maps: Sequence[Array | None]
     ) -> "CountTable":
-        """The table with id i on each axis sent to `map[i]`. -1 drops it, and None keeps the axis."""
+        """Send id i of each axis to `map[i]`. -1 drops it, and a map of None changes nothing."""
         codes = [column if ids is None else ids[column] for column, ids in zip(self.codes, maps)]
         table = self.from_sorted(self.axes, vocabularies, codes, self.counts)
         moved = [(column, ids) for column, ids in zip(codes, maps) if ids is not None]
@@ -286,7 +286,7 @@ class CountTable(Convertible):
             cells = (self.counts >= np.partition(self.counts, -k)[-k]).nonzero()[0]
         else:
             cells = np.arange(len(self))
-        return cells[np.argsort(-self.counts[cells], kind="stable")[:k]]
+        return np.asarray(cells[np.argsort(-self.counts[cells], kind="stable")[:k]])
 
     def most_common(self, k: int | None = None) -> list[tuple[Any, Number]]:
         """The k largest cells as (key, count) pairs, largest first."""

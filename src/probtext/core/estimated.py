@@ -9,7 +9,7 @@ import numpy as np
 from probtext.core.conditional import ConditionalTable
 from probtext.core.counts import CountTable
 from probtext.core.kernels import pack
-from probtext.core.numbers import Array, Kind, Value, convert, full, plain
+from probtext.core.numbers import Array, Kind, Value, convert, full
 from probtext.core.rows import SparseRows, gather
 from probtext.core.smoothing import Laplace, additive, estimate
 from probtext.show.grid import MOST_ROWS
@@ -95,7 +95,7 @@ class EstimatedTable(ConditionalTable):
         return p
 
     def split(self, kind: Kind) -> tuple[Array, Array]:
-        """The stored rows in two parts: each count's own share, and what each row spreads evenly."""
+        """The stored rows in two parts: each count's own share, and what a row spreads evenly."""
         counts, totals = convert(self.counts.counts, kind), convert(self.totals, kind)
         delta = self.delta(kind)
         own = counts / (totals + delta * self.m).repeat(self.rows.lengths)
@@ -124,5 +124,5 @@ class EstimatedTable(ConditionalTable):
     def _shown_contexts(self) -> list[list[int]]:
         if prod(self.shape[:-1]) <= MOST_ROWS:
             return super()._shown_contexts()
-        seen = range(min(MOST_ROWS, len(self.rows)))
-        return [[plain(column[row]) for column in self.rows.contexts] for row in seen]
+        firsts = self.rows.bounds[:-1][:MOST_ROWS]
+        return [[column.item(cell) for column in self.rows.codes[:-1]] for cell in firsts]

@@ -124,7 +124,6 @@ def grid_of(values: Any, shape: tuple[int, ...] | None, name: str) -> Array:
             raise InputError(f"The rows of {name} must all have the same length.")
     if not isinstance(values, np.ndarray):
         raise InputTypeError(f"{name} must be a list of rows or an array, not {brief(values)}.")
-    if shape is not None and values.shape != shape:
-        if values.ndim != 2 or values.shape != (math.prod(shape[:-1]), shape[-1]):
-            raise InputError(f"{name} has shape {values.shape}, but its labels need {shape}.")
+    if shape is not None and values.shape not in (shape, (math.prod(shape[:-1]), shape[-1])):
+        raise InputError(f"{name} has shape {values.shape}, but its labels need {shape}.")
     return np.asarray(values)

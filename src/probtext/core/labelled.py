@@ -20,7 +20,8 @@ class FrozenMap(Mapping[Any, V]):
     """A read-only dict that suggests the near key when one is misspelt."""
 
     def __init__(self, entries: Mapping[Any, V], what: str = "a key here") -> None:
-        self._entries, self._what = dict(entries), what
+        self._entries: dict[Any, V] = dict(entries)
+        self._what = what
 
     def __getitem__(self, key: object) -> V:
         if key not in self:
@@ -178,5 +179,6 @@ def pandas_index(labels: Any, name: Label = None) -> Any:
 def not_iterable(table: object) -> InputTypeError:
     """The error for looping over a table, which Python would otherwise try by position."""
     return InputTypeError(
-        f"A {type(table).__name__} is indexed by label. To loop over it, use to_dict() or to_numpy()."
+        f"A {type(table).__name__} is indexed by label. To loop over it, use to_dict() or "
+        "to_numpy()."
     )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from probtext.core.kernels import RowIndex, find_keys, pack, run_bounds
+from probtext.core.kernels import RowIndex, find_keys, run_bounds
 from probtext.core.numbers import Array
 from probtext.frozen import Frozen
 
@@ -32,25 +32,29 @@ class SparseRows(Frozen):
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    @cached_property
+    @property
     def contexts(self) -> list[Array]:
         """The context of each row, as one column of ids for each axis."""
         return [column[self.bounds[:-1]] for column in self.codes[:-1]]
 
-    @cached_property
+    @property
     def lengths(self) -> Array:
         """The number of cells in each row."""
         return np.asarray(self.bounds[1:] - self.bounds[:-1])
 
-    @cached_property
+    @property
     def row_of_cell(self) -> Array:
         return np.arange(len(self)).repeat(self.lengths)
 
     def sums(self, values: Array) -> Array:
         """The sum of a value of each cell over each row."""
-        return np.add.reduceat(
-            values, self.bounds[:-1], dtype=int if values.dtype == bool else None
-        )
+        if values.dtype.kind in "fO":
+            return np.add.reduceat(values, self.bounds[:-1])
+        # Whole numbers add exactly, so differences of a running sum will do, and are faster.
+        running: Array = np.zeros(len(values) + 1, np.int32 if values.dtype == bool else np.int64)
+        values.cumsum(out=running[1:], dtype=running.dtype)
+        edges = running[self.bounds]
+        return np.asarray(edges[1:] - edges[:-1])
 
     def span(self, row: int) -> slice:
         """The cells of one row."""
@@ -62,7 +66,9 @@ class SparseRows(Frozen):
 
     @cached_property
     def _cell_keys(self) -> Array:
-        return pack([self.row_of_cell, self.outcomes], [len(self), self.shape[-1]])
+        keys = (np.arange(len(self)) * self.shape[-1]).repeat(self.lengths)
+        keys += self.outcomes
+        return keys
 
     @cached_property
     def _views(self) -> tuple[memoryview, memoryview]:

@@ -1,7 +1,7 @@
 """Answer checks for pytest and unittest, whose failures teach."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -87,8 +87,8 @@ class Checker(Frozen):
         if (wrong := next(differences(answer, expected, self.tolerance), None)) is None:
             return None
         parts = [self._describe(wrong)]
-        if hint := self._hint(answer, model, question, arguments, expected):
-            parts.append(f"Hint: {hint}")
+        if hints := dict.fromkeys(self._hints(answer, model, question, arguments, expected)):
+            parts.append("Hint: " + "\nOr, since it gives the same answer here: ".join(hints))
         if not self.hide_answers and (working := _working(model, question, arguments, wrong.path)):
             parts.append(str(working))
         return "\n\n".join(parts)
@@ -104,7 +104,7 @@ class Checker(Frozen):
             else f"{found}, but it should be {_shown(wrong.expected)}."
         )
 
-    def _hint(self, answer: Any, *asked: Any) -> str | None:
+    def _hints(self, answer: Any, *asked: Any) -> Iterator[str]:
         for hint, mistaken in mistakes(*asked):
             # A mistake that cannot be made here, such as transposing a number, is just not the one.
             with (
@@ -119,8 +119,7 @@ class Checker(Frozen):
                 np.errstate(all="ignore"),
             ):
                 if next(differences(answer, mistaken(), max(self.tolerance, 1e-9)), None) is None:
-                    return hint
-        return None
+                    yield hint
 
     def __repr__(self) -> str:
         return f"Checker(tolerance={self.tolerance}, hide_answers={self.hide_answers})"

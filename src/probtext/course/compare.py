@@ -16,7 +16,7 @@ from probtext.errors import InputError
 from probtext.text.matrix import TermMatrix
 
 ROUNDING = 1e-15  # what may stand for an exact 0
-MISSING = object()
+MISSING: Any = object()
 
 
 class Difference(NamedTuple):
@@ -88,7 +88,7 @@ def differences(
     ):
         answer = dict(zip(expected, answer))
     if isinstance(expected, dict) and (isinstance(answer, dict) or answer is MISSING):
-        answer = _regrouped({} if answer is MISSING else answer, expected)
+        answer = _regrouped(answer if isinstance(answer, dict) else {}, expected)
         for key in expected:
             yield from differences(answer.get(key, MISSING), expected[key], tolerance, (*path, key))
         for key in answer:

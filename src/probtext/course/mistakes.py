@@ -55,8 +55,6 @@ def mistakes(
     def with_changed(change: Callable[[EstimatedTable], EstimatedTable]) -> Any:
         return ask(_with_estimates(model, change))
 
-    for m in (0, 1):
-        yield NO_M, partial(with_changed, partial(_altered, m=m))
     yield (
         UNSMOOTHED,
         partial(with_changed, lambda table: EstimatedTable(table.counts, NO_SMOOTHING)),

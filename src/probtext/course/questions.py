@@ -61,7 +61,8 @@ def tokenization(dice: Dice, page: Working) -> Task:
     text = " ".join(dice.pick(styles)(t) + dice.pick(["", "", "", ",", "!", "."]) for t in tokens)
     word = dice.pick(tokens)
     page.note(
-        "Split this text into lower-case words. Drop the punctuation, but keep an apostrophe inside a word."
+        "Split this text into lower-case words. Drop the punctuation, but keep an apostrophe "
+        "inside a word."
     )
     page.note(text)
     page.note("What share of the tokens is '{}'?", word)
@@ -78,7 +79,8 @@ def tfidf(dice: Dice, page: Working) -> Task:
     for name, tokens in documents.items():
         page.note(f"{name}: {' '.join(tokens)}")
     page.note(
-        "TF is a term's count over the document's length, and IDF is log2(n / df). What is the TF-IDF of '{}' in {}?",
+        "TF is a term's count over the document's length, and IDF is log2(n / df). What is the "
+        "TF-IDF of '{}' in {}?",
         term,
         holders[0],
     )
@@ -92,7 +94,8 @@ def ngram(dice: Dice, page: Working) -> Task:
     tokens = dice.distinct(words, len(words)) + dice.text(words, 6, 9)
     delta, word = dice.pick([Fraction(1), Fraction(1), Fraction(1, 2)]), dice.pick(words)
     page.note(
-        f"Estimate a bigram model from this one sequence, with no padding, adding δ = {delta} to every count. The vocabulary is the words that occur."
+        f"Estimate a bigram model from this one sequence, with no padding, adding δ = {delta} to "
+        "every count. The vocabulary is the words that occur."
     )
     page.note(" ".join(tokens))
     # The last word has no successor there, which is what makes the denominator worth asking about.
@@ -142,7 +145,8 @@ def naive_bayes(dice: Dice, page: Working) -> Task:
     for label, document in zip(labels, documents):
         page.note(f"{label}: {' '.join(document)}")
     page.note(
-        "Train multinomial naive Bayes on these documents, with add-one smoothing. The priors are the classes' shares of the documents. What is the posterior of each class for '{}'?",
+        "Train multinomial naive Bayes on these documents, with add-one smoothing. The priors are "
+        "the classes' shares of the documents. What is the posterior of each class for '{}'?",
         " ".join(test),
     )
     return Task(NaiveBayes().fit(documents, labels).posterior, (test,))

@@ -188,7 +188,8 @@ def start_distribution(start: Any, states: Vocabulary) -> Distribution:
     if not hasattr(start, "items"):
         if len(listed := list(collection(start, "start"))) != len(states):
             raise InputError(
-                f"{brief(start)} is neither a state nor a probability for each of the {len(states)} states."
+                f"{brief(start)} is neither a state nor a probability for each of the "
+                f"{len(states)} states."
             )
         start = dict(zip(states, start if isinstance(start, np.ndarray) else listed))
     given = start if isinstance(start, Distribution) else Distribution(start)

@@ -92,7 +92,7 @@ class MarkovChain(LongRun, Drawable):
 
     @property
     def explain(self) -> "ExplainChain":
-        """The working of `prob`, `step`, `path_prob`, `stationary`, absorption and hitting times."""
+        """The working of `prob`, `step`, `path_prob`, `stationary`, absorption and hitting."""
         from probtext.markov.explain import ExplainChain
 
         return ExplainChain(self)
@@ -130,7 +130,7 @@ class MarkovChain(LongRun, Drawable):
         )
 
     def path_prob(self, path: Iterable[Label], start: Any = None, *, exact: bool = False) -> Number:
-        """The probability of a path, given its first state. With `start`, that state is scored too."""
+        """The probability of a path, given its first state. With `start`, that is scored too."""
         return product(self.path_factors(path, start, number_type(exact))[1], "path_log_prob")
 
     def path_log_prob(self, path: Iterable[Label], start: Any = None) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -105,7 +106,7 @@ class ExplainChain(Explain):
         if first:
             work.note(f"Only the last of the {n:,} steps is shown.")
         work.table(_row_grid(f"p{first}", iterates[0]))
-        for t, (before, after) in enumerate(zip(iterates, iterates[1:]), first):
+        for t, (before, after) in enumerate(pairwise(iterates), first):
             for j in self._shown(work, after.array.nonzero()[0].tolist()):
                 work.define(
                     symbol(f"p_{t + 1}({{}})", self._states[j]),
@@ -180,7 +181,8 @@ class ExplainChain(Explain):
             lambda e: self._chain.hitting_times(goals, exact=e), self._size
         ).array
         work.note(
-            f"t is the expected number of steps to {where}, where it is 0. From any other state it is one step, and then the rest. Here is each equation, with the solution put in."
+            f"t is the expected number of steps to {where}, where it is 0. From any other state it "
+            "is one step, and then the rest. Here is each equation, with the solution put in."
         )
         if len(lost := (times == np.inf).nonzero()[0]):
             work.note(
@@ -209,7 +211,8 @@ class ExplainChain(Explain):
         value = chain.absorption_probabilities(exact=exact)
         ends = _in_fractions_if_quick(lambda e: chain._ends(Fraction if e else float), self._size)
         work.note(
-            "B(i, k) is the probability of ending in k from i. It is 1 from k itself, and 0 from the other endings. Here is each equation, with the solution put in."
+            "B(i, k) is the probability of ending in k from i. It is 1 from k itself, and 0 from "
+            "the other endings. Here is each equation, with the solution put in."
         )
         for c in self._shown(work, range(len(value.columns))):
 

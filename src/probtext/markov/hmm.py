@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -134,7 +135,7 @@ class HiddenMarkovModel(Viewable):
                 listed, "a symbol", "To allow others, fit with unk=True."
             )
         ids = self.symbols.find_all(listed)
-        Vocabulary(listed[i] for i in (ids < 0).nonzero()[0])  # NaN is a mistake, not a new symbol
+        Vocabulary(compress(listed, ids < 0))  # NaN is a mistake, not a new symbol
         return np.where(ids < 0, self.symbols.index(UNK), ids)
 
     def trellis(self, ids: Array, arrive: Arrive, kind: Kind) -> Trellis:
@@ -170,7 +171,8 @@ class HiddenMarkovModel(Viewable):
             if possible and not result.is_possible:
                 t = len(result.scales) - 1
                 raise ImpossibleEvidenceError(
-                    f"The observations have probability 0: no path gives {brief(self.symbols[ids[t]])} "
+                    "The observations have probability 0: no path gives "
+                    f"{brief(self.symbols[ids[t]])} "
                     f"at position {t}. Check them, or fit with smoothing."
                 )
             yield result
@@ -269,8 +271,9 @@ class HiddenMarkovModel(Viewable):
         return f"HiddenMarkovModel: {len(self.states):,} states, {len(self.symbols):,} symbols"
 
     def _picture(self) -> Stack:
-        parts = {"initial": self.initial, "transition": self.chain, "emission": self.emission}
-        return Stack([(name, part._picture()) for name, part in parts.items()])
+        titles = "initial", "transition", "emission"
+        pictures = self.initial._picture(), self.chain._picture(), self.emission._picture()
+        return Stack(list(zip(titles, pictures)))
 
 
 def _pair(item: Any) -> Any:

@@ -53,7 +53,7 @@ def iterate(edges: Edges) -> Array | None:
 
 
 def restricted(edges: Edges, states: Array, size: int, sink: bool) -> Edges:
-    """The edges from some states and their jumps. With `sink`, node 0 stands for all other states."""
+    """The edges from some states and their jumps. With `sink`, node 0 stands for the rest."""
     ids = np.full(edges.size, -1)
     ids[states] = 0
     jumps = np.unique(edges.targets[(ids[edges.sources] == 0) & (edges.targets >= size)])

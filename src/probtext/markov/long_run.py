@@ -176,7 +176,7 @@ class LongRun(Frozen):
             )
         p = self.start_vector(self._uniform() if start is None else start, kind)
         iterates = iterates_from(self.matrix, p, most, kind)
-        # Small changes alone prove nothing, since a chain can creep. So compare with the true target.
+        # Small changes alone prove nothing, as a chain can creep. So compare with the target.
         distance = float(
             np.abs(convert(iterates[-1], float) - self._settles_to(convert(p, float))).sum()
         )

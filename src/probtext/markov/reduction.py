@@ -45,7 +45,7 @@ def add_product(target: Array, a: Array, b: Array) -> None:
         target += a @ b
         return
     left, right = a.astype(bool), b.astype(bool)
-    for k in (left.any(axis=0) & right.any(axis=1)).nonzero()[0]:
+    for k in np.flatnonzero(left.any(axis=0) & right.any(axis=1)):
         target[np.ix_(left[:, k], right[k])] += np.outer(a[left[:, k], k], b[k, right[k]])
 
 
@@ -116,9 +116,9 @@ def solve(
         return np.asarray(finish(reduce_dense(work), Fraction))
     with np.errstate(all="ignore"):
         removals = reduce_dense(work)
-        if all(removal.visits.max() < SAFE for removal in removals):
-            if (result := finish(removals, float)) is not None:
-                return result
+        in_range = all(removal.visits.max() < SAFE for removal in removals)
+        if in_range and (result := finish(removals, float)) is not None:
+            return result
     floats = matrix()
     if _operations(floats) > 5 * limits.EXACT_WORK:
         raise TooLargeError(

@@ -216,7 +216,7 @@ def check_dead_ends(dead_ends: str) -> None:
 
 
 class CountedTransitions(SparseTransitions):
-    """Estimated from counts of (state, next). `firsts` counts the states that sequences began in."""
+    """Estimated from counts of (state, next). `firsts` counts where sequences began."""
 
     def __init__(
         self, counts: CountTable, firsts: CountTable, smoothing: Laplace, dead_ends: str

@@ -17,7 +17,7 @@ def unroll(
 ) -> BayesianNetwork:
     cells = prod(transition.shape) + (prod(emission.shape) if emission else 0)
     limits.check_cells(length * max(cells, 200), "The unrolled network", "Unroll fewer steps.")
-    steps, emits = _as_given(transition), emission and _as_given(emission)
+    steps, emits = _as_given(transition), _as_given(emission) if emission else None
     tables = [GivenTable(["X0"], [initial.labels], initial.array)]
     for t in range(length):
         if t:

@@ -93,7 +93,7 @@ def _level(section: Section, shorter: Section | None, lexicon: Lexicon) -> Level
 
 
 def sections_of(model: NGramModel) -> list[Section]:
-    """A fitted model's probabilities and back-off weights, or the reason why ARPA cannot hold it."""
+    """A fitted model's probabilities and back-off weights, or why ARPA cannot hold it."""
     lexicon, scorer = model.engine().lexicon, model.engine().scorer
     if not model.boundaries:
         raise InputError(

@@ -18,7 +18,7 @@ from probtext.text.tokenizer import Tokenize
 
 _HEADING = re.compile(r"\\(data\\|end\\|(\d{1,9})-grams:)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _COUNT = re.compile(r"ngram[ \t]+(\d{1,9})[ \t]*=[ \t]*(\d{1,18})", re.IGNORECASE)
-_PIECE = 1 << 21
+_PIECE = 1 << 17
 
 
 class _BadLine(Exception):
@@ -97,7 +97,7 @@ def _declared_counts(body: str, first_line: int) -> dict[int, int]:
 
 
 def _pieces(text: str, start: int, end: int, line: int, order: int) -> Iterator[_Lines]:
-    """A section's lines, a few megabytes at a time."""
+    """A section's lines, in pieces small enough to stay in the processor's cache."""
     while True:
         stop = text.find("\n", start + _PIECE, end) + 1 or end
         piece = text[start:stop]
@@ -110,7 +110,7 @@ def _pieces(text: str, start: int, end: int, line: int, order: int) -> Iterator[
 def _parse_lines(piece: str, first_line: int, order: int) -> _Lines:
     # Only spaces and tabs separate fields: str.split() would also cut tokens at other characters.
     spaced = (piece + "\n").replace("\t", " ").replace("\n", " \n ")
-    fields = np.array(list(filter(None, spaced.split(" "))), object)
+    fields = np.fromiter(filter(None, spaced.split(" ")), object)
     ends = (fields == "\n").nonzero()[0]
     widths = np.diff(ends, prepend=-1) - 1
     lines = widths.nonzero()[0]

@@ -29,7 +29,7 @@ DOT = Symbol("·")
 LEGENDS = {
     "T": "T(h) is the number of different words seen after h.",
     "T1": "T1, T2 and T3 count the words seen after a context once, twice, and more often.",
-    "a": "a(g) is the number of different words seen before g, or its count if it opens a sentence.",
+    "a": "a(g) counts the different words seen before g. If g opens a sentence, it is c(g).",
     "λ": "Each λ is an order's share of the weight at that order and below.",
     "bow": "bow(h) is the back-off weight that the file lists for h.",
 }

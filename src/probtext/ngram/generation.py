@@ -136,7 +136,7 @@ def extend_many(
     sampler: MixtureSampler,
     rng: "np.random.Generator",
 ) -> tuple[Array, Array]:
-    """`count` continuations that advance in step. Returns their ids, end to end, and their lengths."""
+    """`count` continuations that advance in step: their ids, end to end, and their lengths."""
     active = np.arange(count)
     contexts = [np.full(count, i) for i in context]
     owners, words = [active[:0]], [active[:0]]

@@ -1,4 +1,4 @@
-"""N-gram counts that are given instead of counted: whole tables, or excerpts as books print them."""
+"""N-gram counts that are given: whole tables, or excerpts as books print them."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

@@ -139,7 +139,7 @@ class LanguageModel(Viewable):
         return [pair for pair in Values(self.vocabulary, self._row(given, exact)).top(k) if pair[1]]
 
     def _score(self, batch: Batch, kind: Kind, every: bool = False) -> Scored:
-        """Each token's probability. After a factor of 0, a 0/0 is 0 too, unless `every` is needed."""
+        """Each token's probability. After a factor of 0, a 0/0 is 0 too, unless `every`."""
         lexicon, scorer = self.engine().lexicon, self.engine().scorer
         limits.check_exact(len(batch.ids) * 20 * self.n * (kind is not float), 0, "This text")
         ids, lengths = lexicon.padded(lexicon.ids_of(batch.vocabulary)[batch.ids], batch.lengths)

@@ -85,7 +85,8 @@ class NGramModel(LanguageModel):
             )
         if boundaries and self.declared and START in self.declared:
             raise InputError(
-                f"With boundaries=True, {START} is never an outcome, so leave it out of vocabulary=. "
+                f"With boundaries=True, {START} is never an outcome, so leave it out of "
+                "vocabulary=. "
                 "To count it in m, write the markers yourself and leave out boundaries=True."
             )
         self._counted: Counted | None = None
@@ -273,7 +274,8 @@ class NGramModel(LanguageModel):
         head = f"NGramModel({self.n}, smoothing={self.smoothing}{options})"
         if self._counted is None:
             return f"{head}: not fitted"
-        return f"{head}: {len(self.vocabulary):,} outcomes, {len(self.counts[self.n]):,} different {self.n}-grams"
+        ngrams = f"{len(self.counts[self.n]):,} different {self.n}-grams"
+        return f"{head}: {len(self.vocabulary):,} outcomes, {ngrams}"
 
     def _picture(self) -> Grid | None:
         return self.counts[self.n]._picture() if self._counted else None

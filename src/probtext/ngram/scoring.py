@@ -1,6 +1,6 @@
 """P(word | context) on ids: for one n-gram, for many at once, or for every word after a context."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -79,18 +79,19 @@ class Level(Frozen):
         """A quantity for every cell or for every row, worked out when first asked for."""
         if name not in self._arrays:
             c, rows = self.table.counts, self.rows
-            self._arrays[name] = {
+            recipes: dict[str, Callable[[], Array]] = {
                 "listed": lambda: np.ones(len(c), np.int8),
                 "N": lambda: rows.sums(c),
                 "T": lambda: rows.lengths,
                 "T1": lambda: rows.sums(c == 1),
                 "T2": lambda: rows.sums(c == 2),
                 "T3": lambda: rows.lengths - self._array("T1") - self._array("T2"),
-            }[name]()
+            }
+            self._arrays[name] = recipes[name]()
         return self._arrays[name]
 
     def facts(self, rows: Any, cells: Any, kind: Kind) -> Facts:
-        """The quantities at one row and cell, or at arrays of them. A cell of -1 has a count of 0."""
+        """The quantities at one row and cell, or at arrays of them. Cell -1 has count 0."""
         many = isinstance(cells, np.ndarray)
 
         def fact(name: str) -> Value:

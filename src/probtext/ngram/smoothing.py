@@ -10,7 +10,7 @@ Techniques for Language Modeling, 1998.
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -150,7 +150,7 @@ class KneserNey(AbsoluteDiscounting):
         return (f("D1") * f("T1") + f("D2") * f("T2") + f("D3") * f("T3")) / f("N")
 
     def tables(self, raw: Sequence[CountTable], start: int) -> Sequence[CountTable]:
-        lower = (continuation_counts(longer, table, start) for table, longer in zip(raw, raw[1:]))
+        lower = (continuation_counts(longer, table, start) for table, longer in pairwise(raw))
         return [*lower, raw[-1]]
 
 

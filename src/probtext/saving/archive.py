@@ -68,7 +68,8 @@ class _Writer:
                 "pattern=, or fit on lists of tokens."
             )
         raise InputTypeError(
-            f"Cannot save {brief(value)}, which is a {kind.__name__}. Labels may be strings, numbers, "
+            f"Cannot save {brief(value)}, which is a {kind.__name__}. Labels may be strings, "
+            "numbers, "
             "booleans, None, bytes, and tuples or frozensets of those."
         )
 
@@ -167,7 +168,8 @@ def read(path: FilePath) -> Any:
             if not is_zip:
                 raise _foreign(path) from None
             raise FileFormatError(
-                f"{path} is damaged or cut short ({brief(error, 200)}). Save it again, or restore a copy."
+                f"{path} is damaged or cut short ({brief(error, 200)}). Save it again, or "
+                "restore a copy."
             ) from None
 
 

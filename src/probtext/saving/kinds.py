@@ -195,13 +195,12 @@ def _term_matrix(
 ) -> TermMatrix:
     _require(counts.axes == AXES and n > 0, "counts")
     with np.errstate(all="raise"):
-        matrix = TermMatrix(
+        return TermMatrix(
             counts,
             Settings(**settings),
             Collection(n, _ids(df, n + 1, counts.shape[1]), length),
             exact,
         )
-    return matrix
 
 
 def _naive_bayes_fields(model: naive_bayes.NaiveBayes) -> dict[str, Any]:

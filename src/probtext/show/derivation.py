@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import count
+from textwrap import fill
 from typing import Any, NamedTuple, TypeAlias
 
 from probtext.show.grid import Grid
@@ -57,6 +59,8 @@ class Derivation(Viewable):
             exact = all(is_exact(leaf.value) for leaf in term.leaves())
             lines.append(("=" if exact else "≈", notation.pieces(term, symbols=False)))
         result = notation.number(term.value, 4)[0]
+        if lines and "".join(lines[-1][1]).replace(" ", "") == result:
+            lines.pop()  # 2 / 3 = 2/3 says nothing
         if (
             is_exact(term.value)
             and term.value % 1
@@ -108,7 +112,7 @@ class Derivation(Viewable):
 
     def __repr__(self) -> str:
         return "\n\n".join(
-            b if isinstance(b, str) else b.text() if isinstance(b, Grid) else Plain().symbol(b)
+            b if isinstance(b, str) else b.text() if isinstance(b, Grid) else _paragraph(b)
             for b in self._blocks()
         )
 
@@ -168,6 +172,7 @@ class Working:
 
     def __init__(self) -> None:
         self.steps: list[Step] = []
+        self.numbers = count(1)  # for naming intermediate results
 
     def define(self, name: Symbol | str, term: Term) -> Term:
         """Show `name = term`, and return the name for use in later steps."""
@@ -188,6 +193,10 @@ class Working:
             left_out = Symbol(f"({len(steps) - MOST_STEPS + 1:,} steps like these are left out.)")
             steps = [*steps[: MOST_STEPS - 7], left_out, *steps[-6:]]
         return Derivation(steps, value)
+
+
+def _paragraph(note: Symbol) -> str:
+    return fill(Plain().symbol(note), LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def _sign(sign: str, notation: Plain) -> str:

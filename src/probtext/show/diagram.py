@@ -69,7 +69,8 @@ class Diagram:
         # A file has no page to take its colours from, so it brings its own.
         colours = ";color:#222;background:#fff" if standalone else ";max-width:none"
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width:.0f}" height="{height:.0f}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width:.0f}" '
+            f'height="{height:.0f}" '
             f'viewBox="{left:.0f} {top:.0f} {width:.0f} {height:.0f}" style="{FONT}{colours}" '
             f'fill="currentColor">\n' + "\n".join(parts) + "\n</svg>"
         )
@@ -96,7 +97,8 @@ class Diagram:
         return "\n".join([*lines, "}", ""])
 
     def _too_large(self) -> str:
-        return f"{len(self.nodes):,} nodes with {len(self.edges):,} edges are too many to draw here. Use to_dot()."
+        size = f"{len(self.nodes):,} nodes with {len(self.edges):,} edges"
+        return f"{size} are too many to draw here. Use to_dot()."
 
     def text(self) -> str:
         if not self._layered:
@@ -157,12 +159,16 @@ def _xy(point: Point) -> str:
     return f"{point.real:.1f},{point.imag:.1f}"
 
 
+def _place(point: Point) -> str:
+    return f'x="{point.real:.1f}" y="{point.imag:.1f}"'
+
+
 def _text(at: Point, content: str, anchor: str, extra: str = "") -> str:
-    return f'<text x="{at.real:.1f}" y="{at.imag + 4:.1f}" text-anchor="{anchor}"{extra}>{html(content)}</text>'
+    return f'<text {_place(at + 4j)} text-anchor="{anchor}"{extra}>{html(content)}</text>'
 
 
 def _rect(corner: Point, width: float, height: float, style: str) -> str:
-    return f'<rect x="{corner.real:.1f}" y="{corner.imag:.1f}" width="{width:.1f}" height="{height:.1f}" {style}/>'
+    return f'<rect {_place(corner)} width="{width:.1f}" height="{height:.1f}" {style}/>'
 
 
 def _arrow(curve: Sequence[Point]) -> str:
@@ -170,7 +176,8 @@ def _arrow(curve: Sequence[Point]) -> str:
     back = 8 * (curve[-2] - tip) / abs(curve[-2] - tip)
     head = " ".join(map(_xy, (tip, tip + back + 0.42j * back, tip + back - 0.42j * back)))
     path = f"M{_xy(curve[0])} C{' '.join(map(_xy, curve[1:]))}"
-    return f'<g opacity=".7"><path d="{path}" fill="none" stroke="currentColor"/><polygon points="{head}"/></g>'
+    line = f'<path d="{path}" fill="none" stroke="currentColor"/>'
+    return f'<g opacity=".7">{line}<polygon points="{head}"/></g>'
 
 
 def _node(node: Node, box: Box) -> str:
@@ -178,7 +185,8 @@ def _node(node: Node, box: Box) -> str:
         box.centre - complex(box.width, box.height) / 2,
         "240,150,30" if node.observed else SHADE,
     )
-    outline = f'rx="7" fill="rgba({colour},.14)" stroke="rgb({colour})" stroke-width="{1 + node.observed}"'
+    outline = f'rx="7" fill="rgba({colour},.14)" stroke="rgb({colour})"'
+    outline += ' stroke-width="2"' * node.observed
     parts = [_rect(corner, box.width, box.height, outline)]
     parts.append(
         _text(

@@ -1,4 +1,4 @@
-"""Where the nodes and edges of a diagram go: in layers for a network, or round a ring for a chain."""
+"""Where nodes and edges go: in layers for a network, or round a ring for a chain."""
 
 import math
 from collections import defaultdict
@@ -192,7 +192,7 @@ def _edge_of(box: Box, towards: Point) -> Point:
 
 
 def place_labels(layout: Layout, sizes: Sequence[tuple[float, float]]) -> list[Box]:
-    """A place beside each edge for its label, clear of nodes, other labels and, if it can be, edges."""
+    """A place beside each edge for its label, clear of nodes, labels and, at best, edges."""
     dots = [on_curve(curve, t / 40) for curve in layout.curves for t in range(41)]
     placed: list[Box] = []
     for curve, (width, height) in zip(layout.curves, sizes):

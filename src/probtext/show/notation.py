@@ -76,7 +76,10 @@ class Plain:
         parts = [self.term(part, symbols) for part in term.parts]
         if term.operation not in BINDING:
             return self.call(term.operation, [text for text, _ in parts]), ATOM
-        return self.binary(term.operation, *parts), BINDING[term.operation]
+        written = self.binary(term.operation, *parts)
+        if term.operation == "-" and term.parts[0].is_constant(0):
+            written = written.replace("0 - ", "-", 1)
+        return written, BINDING[term.operation]
 
     def pieces(self, term: Term, symbols: bool) -> list[str]:
         """The term, split before each of its outermost signs, where a long line may break."""

@@ -129,7 +129,7 @@ class Term:
 
 def apply(operation: str, *operands: Any) -> Term:
     """The term for one operation. A nameless "+ 0" or "× 1" is left out, as a person would."""
-    parts = [x if isinstance(x, Term) else Term(x) for x in operands]
+    parts = [x if isinstance(x, Term) else Term(convert(x, Fraction)) for x in operands]
     if operation in ("+", "-", "×", "/", "^"):
         left, right = parts
         neutral = 0 if operation in "+-" else 1

@@ -62,7 +62,9 @@ def html(text: str) -> str:
 
 def markdown(text: str) -> str:
     """Text for Markdown, also where $ would start a formula."""
-    return re.sub(r"[\\`*_{}\[\]<>#|$&~!^@:]|^[-+]|(?<=^\d)[.)]|(?<=www)\.", r"\\\g<0>", text)
+    return re.sub(
+        r"[\\`*_{}\[\]<>#|$&~^@]|:(?=\S)|^[-+]|(?<=^\d)[.)](?=\s)|(?<=www)\.", r"\\\g<0>", text
+    )
 
 
 def latex(text: str) -> str:

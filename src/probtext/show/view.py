@@ -31,7 +31,8 @@ class Stack(NamedTuple):
 
 def notebook_block(content: str) -> str:
     """Wrap HTML for a notebook. The classes stop MathJax from reading $ in a label as maths."""
-    return f'<div class="probtext tex2jax_ignore mathjax_ignore" style="overflow-x:auto">{content}</div>'
+    classes = "probtext tex2jax_ignore mathjax_ignore"
+    return f'<div class="{classes}" style="overflow-x:auto">{content}</div>'
 
 
 class Viewable(Frozen):

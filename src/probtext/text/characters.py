@@ -9,7 +9,7 @@ JOINERS = "\u200c\u200d"
 # Curly apostrophes count as straight ones. Soft hyphens and word joiners are only hints for layout.
 EQUIVALENTS = {"\u2019": "'", "\u2018": "'", "\u00ad": "", "\u2060": "", "\ufeff": ""}
 
-_ASCII = bytes(range(128))
+_UNUSUAL = re.compile(r"[^\w ']")
 _ASCII_TO_SPACES = bytes(
     b if b > 127 or chr(b).isalnum() or chr(b) == "'" else ord(" ") for b in range(256)
 )
@@ -27,7 +27,7 @@ def normalize_text(text: str, lowercase: bool) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def role(character: str) -> str:
-    """ "base" for a letter or digit, "attached" for a mark or joiner, and else "separator"."""
+    """A letter or digit is a "base", a mark or joiner is "attached", and the rest separate."""
     category = unicodedata.category(character)[0]
     if category == "M" or character in JOINERS:
         return "attached"
@@ -45,12 +45,10 @@ def replace_all(text: str, replacements: Mapping[str, str]) -> str:
 
 def words(text: str) -> list[str]:
     """Runs of letters, digits, marks and joiners, with any apostrophes inside them."""
-    # As bytes, all ASCII punctuation goes in one pass, and the few other characters are listed.
-    data = text.encode("utf-8", "surrogatepass")
-    attached = ""
-    spaced = data.translate(_ASCII_TO_SPACES).decode("utf-8", "surrogatepass")
-    if not text.isascii():
-        others = set(data.translate(None, _ASCII).decode("utf-8", "surrogatepass"))
+    # As bytes, all ASCII punctuation goes in one pass. Any other characters are taken one by one.
+    data = text.encode("utf-8", "surrogatepass").translate(_ASCII_TO_SPACES)
+    spaced, attached = data.decode("utf-8", "surrogatepass"), ""
+    if not text.isascii() and (others := set(_UNUSUAL.findall(spaced))):
         spaced = replace_all(spaced, {c: " " for c in others if role(c) == "separator"})
         attached = "".join(c for c in others if role(c) == "attached")
     if "'" in spaced:

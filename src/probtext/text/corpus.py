@@ -104,7 +104,7 @@ def token_sequence(item: Any) -> Sequence[Any]:
 
 
 def query_tokenizer(tokenizer: Tokenize | None, fitted_on_texts: bool) -> Tokenize:
-    """How a fitted model splits texts: as told, or else in the way that its own tokens were made."""
+    """How a fitted model splits texts: as told, or else as its own tokens were made."""
     if tokenizer is not None:
         return tokenizer
     return tokenize if fitted_on_texts else split_on_spaces
@@ -152,4 +152,4 @@ def encode_corpus(
 def positions_in_sequence(lengths: Array) -> Array:
     """For each token, how many tokens of its own sequence come before it."""
     starts = (lengths.cumsum() - lengths).astype(ID)
-    return np.arange(lengths.sum(), dtype=ID) - starts.repeat(lengths)
+    return np.asarray(np.arange(lengths.sum(), dtype=ID) - starts.repeat(lengths))

@@ -8,7 +8,7 @@ import numpy as np
 
 from probtext import limits
 from probtext.core.counts import CountTable
-from probtext.core.kernels import ranges
+from probtext.core.kernels import ranges, sort_keys
 from probtext.core.labelled import Convertible, Matrix, Values, not_iterable, pandas_index
 from probtext.core.numbers import Array, Kind, Label, Number, Value, convert, full, number_type
 from probtext.core.rows import SparseRows
@@ -24,7 +24,9 @@ UNASKED_CELLS = 1_000_000
 
 
 class TermMatrix(Convertible):
-    """The weight of each term in each document. `matrix[document, term]` is one weight.
+    """The weight of each term in each document.
+
+    `matrix[document, term]` is one weight, and `matrix[document]` maps every term to its weight.
 
     >>> from probtext import BagOfWords
     >>> matrix = BagOfWords().fit_transform(["I am Groot", "We are Groot"], exact=True)
@@ -78,7 +80,10 @@ class TermMatrix(Convertible):
         tf: Array = formula(*(self.tf_input(name, kind) for name in names))
         if self.settings.idf is None:
             return tf
-        return tf * inverse_frequencies(self.settings, self.collection)[self.rows.outcomes]
+        (n, df, _), terms = self.collection, self.rows.outcomes
+        if len(terms) < len(df):  # a short query should not pay for the whole vocabulary
+            return tf * inverse_frequencies(self.settings, n, df[terms])
+        return np.asarray(tf * inverse_frequencies(self.settings, n, df)[terms])
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -104,7 +109,7 @@ class TermMatrix(Convertible):
         weight: Number = self.weights.item(cell) if cell >= 0 else number_type(self.exact)(0)
         return weight
 
-    def row(self, document: Label) -> Values:
+    def _row(self, document: Label) -> Values:
         """The weight of every term in one document."""
         span = self.rows.span(self.row_of(document))
         weights = full(len(self.terms), 0, number_type(self.exact))
@@ -113,7 +118,7 @@ class TermMatrix(Convertible):
 
     def __getitem__(self, key: Any) -> Any:
         if key in self.documents or not isinstance(key, tuple):
-            return self.row(key)
+            return self._row(key)
         if len(key) != 2:
             raise InputError(f"Index the matrix as matrix[document, term], not with {brief(key)}.")
         return self.weight(*key)
@@ -146,18 +151,19 @@ class TermMatrix(Convertible):
         return np.bincount(self.counts.codes[0], values, len(self.documents))
 
     @cached_property
-    def _postings(self) -> tuple[Array, Array]:
-        """An inverted index: the cells in order of term, and where each term's cells start."""
-        order = self.rows.outcomes.argsort(kind="stable")
-        return order, self.rows.outcomes[order].searchsorted(np.arange(len(self.terms) + 1))
+    def _postings(self) -> tuple[Array, Array, Array]:
+        """An inverted index: where each term starts, then documents and weights in term order."""
+        terms, order = sort_keys(self.rows.outcomes.astype(np.int64), len(self.terms))
+        starts = terms.searchsorted(np.arange(len(self.terms) + 1))
+        return starts, self.counts.codes[0][order].astype(np.int64), self._floats[order]
 
     def dots(self, terms: Array, weights: Array) -> Array:
         """The dot product of every document with a sparse vector."""
-        order, starts = self._postings
+        starts, documents, theirs = self._postings
         lengths = starts[terms + 1] - starts[terms]
-        cells = order[ranges(starts[terms], lengths)]
-        products = self._floats[cells] * weights.repeat(lengths)
-        return np.bincount(self.counts.codes[0][cells], products, len(self.documents)).astype(float)
+        cells = ranges(starts[terms], lengths)
+        products = theirs.take(cells) * weights.repeat(lengths)
+        return np.bincount(documents.take(cells), products, len(self.documents)).astype(float)
 
     def cosines(self, terms: Array, weights: Array) -> Array:
         """The cosine of every document with a sparse vector. With a zero vector it is 0."""
@@ -246,14 +252,13 @@ class TermMatrix(Convertible):
 
     def _picture(self) -> Grid:
         rows = [
-            ([d], self.row(d).array[:MOST_COLUMNS].tolist()) for d in self.documents[:MOST_ROWS]
+            ([d], self._row(d).array[:MOST_COLUMNS].tolist()) for d in self.documents[:MOST_ROWS]
         ]
         return Grid(["document"], self.terms[:MOST_COLUMNS], rows, self.shape)
 
 
-def inverse_frequencies(settings: Settings, collection: Collection) -> Array:
-    """The IDF of every term. A term in no document weighs 0."""
-    n, df, _ = collection
+def inverse_frequencies(settings: Settings, n: int, df: Array) -> Array:
+    """The IDF for each document frequency. A term in no document weighs 0."""
     if settings.idf is None:
         return np.ones(len(df))
     idf = IDF[settings.idf](n, np.where(df, df, n), np.log(settings.base))

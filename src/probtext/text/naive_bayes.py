@@ -151,7 +151,7 @@ class NaiveBayes(Estimator):
         return Distribution.of(self.classes, p[self.priors.labels.find_all(self.classes)])
 
     def _term_probs(self, class_id: int, terms: Array, kind: Kind, present: bool = True) -> Array:
-        """P(term | class) for some terms. For Bernoulli, P(the term is present, or absent | class)."""
+        """P(term | class) for some terms. For Bernoulli, P(present or absent | class)."""
         fitted: Fitted = self._fitted
         table = fitted.terms
         if self.kind == "multinomial":
@@ -219,7 +219,7 @@ class NaiveBayes(Estimator):
         return scores
 
     def _log_absent(self, class_id: int, counts: CountTable) -> Array:
-        """Σ ln P(absent | class) over the terms that each document lacks: all, less those it has."""
+        """Σ ln P(absent | class) over the terms that a document lacks: all, less those it has."""
         (documents, terms), size = counts.codes, counts.shape[0]
         absent = self._term_probs(class_id, np.arange(len(self.terms)), float, present=False)
         required = absent == 0
@@ -297,7 +297,7 @@ class NaiveBayes(Estimator):
         return np.array(labels) if simple else np.fromiter(labels, object)
 
     def predict_proba(self, documents: Any) -> Array:
-        """The posteriors as a (documents, classes) array, with columns in the order of `classes_`."""
+        """The posteriors as a (documents, classes) array, in the order of `classes_`."""
         return self._posteriors(self._count(documents))[
             :, self.classes.find_all(self.classes_.tolist())
         ]

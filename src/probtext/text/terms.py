@@ -71,7 +71,8 @@ def _ngram_terms(
     """The terms in first-seen order, and each occurrence's term id and starting token."""
     low, high = ngram_range
     before = positions_in_sequence(batch.lengths)
-    labels, ids, starts, first_seen = [], [], [], []
+    labels: list[Any] = []
+    ids, starts, first_seen = [], [], []
     for n in range(low, high + 1):
         start = (before[n - 1 :] >= n - 1).nonzero()[0]
         columns = [batch.ids[k:][start] for k in range(n)]
@@ -159,7 +160,8 @@ def as_counts(matrix: Any, terms: Vocabulary | None = None) -> CountTable | None
     dense = matrix if names is None else matrix.to_numpy()
     if hasattr(matrix, "tocoo") and matrix.ndim == 2:
         entries = matrix.tocoo()
-        codes, values = (entries.row, entries.col), entries.data
+        codes: Sequence[Array] = entries.row, entries.col
+        values = entries.data
     elif isinstance(dense, np.ndarray) and dense.ndim == 2 and dense.dtype.kind in "biuf":
         dense = np.asarray(dense)
         codes = dense.nonzero()

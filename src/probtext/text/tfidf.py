@@ -117,8 +117,8 @@ class TfIdf(Vectorizer):
     @property
     def idfs(self) -> Values:
         """The IDF of each term."""
-        matrix = self.matrix
-        return Values(self.terms, inverse_frequencies(matrix.settings, matrix.collection))
+        n, df, _ = self._choose_terms(self._require_fitted())[1]
+        return Values(self.terms, inverse_frequencies(self._settings(), n, df))
 
 
 class BM25(Vectorizer):

@@ -90,7 +90,7 @@ class Vectorizer(Estimator):
     def fit(self, documents: Any, y: object = None, *, progress: bool = False) -> Self:
         """Learn the terms and their document frequencies.
 
-        `documents` is a corpus, or counts: a `CountTable` over (document, term), a frame or a matrix.
+        `documents` is a corpus, or counts by document and term: a `CountTable`, frame or matrix.
         """
         fitted = self._counted(Fitted((), False), documents, progress)
         self._choose_terms(fitted)
