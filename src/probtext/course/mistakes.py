@@ -59,6 +59,8 @@ def mistakes(
         UNSMOOTHED,
         partial(with_changed, lambda table: EstimatedTable(table.counts, NO_SMOOTHING)),
     )
+    for m in (0, 1):
+        yield NO_M, partial(with_changed, partial(_altered, m=m))
     if isinstance(model, NGramModel):
         yield (
             DENOMINATOR,
