@@ -118,6 +118,7 @@ def main(paths):
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="replace")  # not every terminal has δ
     try:
         main(sys.argv[1:])
     except pt.ProbtextError as error:

@@ -75,6 +75,8 @@ def test_csv_as_spreadsheets_save_it(tmp_path, variant):
         (CSV.replace("Wet", "Wett"), "no column for 'Wet'.*Did you mean 'Wett'"),
         (CSV.replace("Wet", "Wet,Rain"), "two columns are called 'Rain'"),
         (CSV.replace("yes,dry", 'yes,"dry'), "line 3.*quote"),
+        ('Rain,Wet,note\nno,dry,"a\nno,dry,b\n', "line 2.*never closed"),
+        (CSV + CSV, "line 6.*repeats the header"),
         ("Rain,Wet\n", "no rows"),
         ("", "no column"),
     ],

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from numbers import Real
 from typing import Any
 from unicodedata import normalize
@@ -44,9 +44,8 @@ def read_csv(
     text, name = read_text(path, encoding), path_text(path)
     head = list(islice(_lines(text), HEADER_WITHIN))
     above, separator, width, positions = _find_header(head, nodes, name, all_columns)
-    reader = csv.reader(
-        _lines(text, sum(map(len, head[:above]))), delimiter=separator, skipinitialspace=True
-    )
+    body = chain(_lines(text, sum(map(len, head[:above]))), ["\n"])
+    reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
     encoders = {node: Encoder() for node in positions}
     parts: dict[Any, list[Array]] = {node: [np.zeros(0, np.int32)] for node in positions}
     lines: list[int] = []
@@ -65,6 +64,15 @@ def read_csv(
                 "over several lines. Look for a quote that is not closed."
             )
         columns[node] = Column(_states(cells_seen, node, declared.get(node), name), codes)
+    echoes = [
+        np.isin(codes, [i for i, label in enumerate(labels) if label == _tidy(str(node))])
+        for node, (labels, codes) in columns.items()
+    ]
+    if not declared.keys() >= columns.keys() and (repeats := np.logical_and.reduce(echoes)).any():
+        raise FileFormatError(
+            f"{name}, line {lines[int(repeats.argmax())]}: this row repeats the header. Remove it "
+            "or, if these really are states, declare every variable's states=."
+        )
     return columns, np.array(lines)
 
 
@@ -130,6 +138,8 @@ def _rows(reader: Any, above: int, width: int, lines: list[int], name: str) -> I
                 )
             lines.append(first)
             yield row
+        if row:  # the blank line that was added at the end has been swallowed
+            raise FileFormatError(f"{name}, line {first}: a quote is opened and never closed.")
     except csv.Error as error:
         raise FileFormatError(
             f"{name}, line {line + 1}: {error}. Look for a quote that is not closed."
