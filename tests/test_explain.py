@@ -173,7 +173,7 @@ def test_a_chain_with_more_states_than_are_shown():
         .to_markov_chain()
     )
     equations, expected = check(chain, "stationary")
-    assert float(equations["π(w1)"]) == near(expected["w1"])
+    assert float(equations[f"π({expected.top(1)[0][0]})"]) == near(expected.top(1)[0][1])
     assert "Only 8 of the 21" in str(chain.explain.stationary())
     check_last(chain, "prob", "w1", "w0")
 
@@ -226,3 +226,16 @@ def test_long_derivations_say_that_they_are_shortened():
     assert "[29,994 more terms]" in str(lm.explain.perplexity([FOXES[0]] * 10_000))
     chain = course.land_of_oz().unroll(60, "rain")
     assert "steps like these are left out" in str(chain.explain.query("X60"))
+
+
+def test_long_lines_wrap():
+    text = str(pt.MarkovChain([["1/9"] * 9] * 9).explain.hitting_times(0))
+    assert max(map(len, text.splitlines())) <= 100
+
+
+def test_a_distant_trail_is_still_shown():
+    edges = [((i, a), (i + 1, b)) for i in range(30) for a in range(3) for b in range(3)]
+    working = pt.BayesianNetwork(edges).explain.d_separated(
+        (0, 0), (30, 0), [(9, a) for a in range(3)]
+    )
+    assert "is blocked" in " ".join(str(working).split())

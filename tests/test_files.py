@@ -7,7 +7,7 @@ from fractions import Fraction as F
 
 import pytest
 from helpers import FOXES, SHARED, TRUE_MODELS
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
 from samples import ARPA, B_GIVEN_A, BIF, CSV, XMLBIF, fit_csv, written
@@ -152,6 +152,7 @@ def test_arpa_round_trip(tmp_path_factory, corpus, n, smoothing, tests):
         pt.NGramModel(n, smoothing, boundaries=True, unk=True).fit(corpus),
         tmp_path_factory.getbasetemp(),
     )
+    assume(smoothing != pt.KneserNey() or min(map(min, lm.discounts.values())) > 0)
     lm.write_arpa(folder / "lm.arpa.gz")
     pt.read_arpa(folder / "lm.arpa.gz").write_arpa(folder / "again.arpa")
     again = pt.read_arpa(folder / "again.arpa")

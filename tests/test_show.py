@@ -160,7 +160,9 @@ def test_tex_compiles_every_kind_of_derivation(tmp_path):
         tmp_path,
     )
     assert "perplexity" in text
-    assert "Solution" in typeset(course.worksheet("a_b 50%").to_latex(answers=True), tmp_path)
+    assert "Solution" in typeset(
+        course.worksheet(1, title="a_b 50%").to_latex(answers=True), tmp_path
+    )
 
 
 def test_every_object_has_a_view(tmp_path):

@@ -29,7 +29,14 @@ def trigram_model(text):
 
 
 def test_part_1_clean():
-    cases = ["The cat", "sat;\nthe RAT  ran", "ran -- at 9 a.m.!", " it's "]
+    cases = [
+        "The cat",
+        "sat;\nthe RAT  ran",
+        "ran -- at 9 a.m.!",
+        " it's ",
+        "a\tb\r\nc",
+        "Café au lait",
+    ]
     check.function(student.clean, lambda text: "".join(CHARACTERS(text)), cases)
 
 
@@ -39,7 +46,7 @@ def test_part_2_count():
 
 def test_part_3_smooth():
     text = "the cat sat on the mat"
-    cases = [("e", "th"), ("z", "th"), (" ", "at"), ("a", "zz")]
+    cases = [("s", "t "), ("e", "th"), ("z", "th"), (" ", "at"), ("a", "zz")]
     check.function(partial(student.trigram_prob, text), trigram_model(text).prob, cases)
 
 

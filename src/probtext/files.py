@@ -75,11 +75,16 @@ def _read_bounded(file: IO[bytes], path: str) -> bytearray:
     import zlib
 
     source = gzip.GzipFile(fileobj=file) if _is_gzip(path) else file
-    data = bytearray()
+    data, size = bytearray(), 0
     try:
-        while chunk := source.read(1 << 22):
-            check_file_size(len(data) + len(chunk), path)
-            data += chunk
+        # Past 64 MB, only measure, so that a file over the limit is refused without filling memory.
+        while chunk := source.read(1 << 20):
+            check_file_size(size := size + len(chunk), path)
+            data += chunk if size <= 1 << 26 else b""
+        if len(data) < size:
+            source.seek(len(data))
+            while chunk := source.read(min(1 << 20, size - len(data))):
+                data += chunk
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise FileFormatError(f"{path} is not a whole gzip file ({error}).") from None
     return data

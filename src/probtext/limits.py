@@ -8,8 +8,11 @@ from probtext.errors import TooLargeError
 TABLE_CELLS = 50_000_000
 """Cells in one dense table, factor or result: 400 MB of floats."""
 
-EXACT_CELLS = 2_000_000
+EXACT_CELLS = 1_000_000
 """Cells in one dense table of fractions."""
+
+EXACT_FLOATS = 20_000
+"""Different floats in one table that is turned into fractions."""
 
 EXACT_WORK = 30_000_000
 """Operations on fractions, with long fractions counted as many: up to about a minute."""
@@ -39,7 +42,8 @@ def check_cells(cells: int, what: str, remedy: str, exact: bool = False) -> None
 def check_exact(operations: float, bits: float, what: str) -> None:
     """Refuse exact arithmetic that would not finish. Reducing a fraction costs bits squared."""
     if operations * (1 + bits / 1000) ** 2 > EXACT_WORK:
+        size = f" of up to {bits * 0.3:,.0f} digits" if bits else ""
         raise TooLargeError(
             f"{what} is too much for exact arithmetic: about {operations:,.0f} operations on "
-            f"fractions of up to {bits * 0.3:,.0f} digits. Leave out exact=True."
+            f"fractions{size}. Leave out exact=True."
         )

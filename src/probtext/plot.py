@@ -123,7 +123,7 @@ def convergence(
     ax = _axes(ax, "steps", "distance from the stationary distribution")
     ax.plot(distances, marker="o" if steps <= 50 else None)
     ax.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
-    ax.set_ylim(bottom=0)
+    ax.set_ylim(0, 1.05 * max(distances) or 1)
     return ax
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from heapq import heappop, heappush
 from itertools import groupby, islice, pairwise, product
 from math import prod
 from typing import Any
@@ -53,7 +54,7 @@ class ExplainNetwork(Explain):
         nodes = sorted(tables.dag.ancestors([*query, *evidence]))
         if not nodes:
             return [({}, Term(1))]
-        if dropped := [name for v, name in enumerate(self._nodes) if v not in set(nodes)]:
+        if dropped := [self._nodes[v] for v in sorted(set(range(len(self._nodes))) - set(nodes))]:
             work.note(
                 "Left out, since no query or evidence variable descends from them: {}.",
                 joined(dropped, ", "),
@@ -302,17 +303,22 @@ class ExplainNetwork(Explain):
     ) -> tuple[list[list[int]], bool]:
         """The shortest few trails, and whether there may be more."""
         dag = self._network.dag
+        distance, waiting = dict.fromkeys(targets, 0), list(targets)
+        for node in waiting:
+            for v in (*dag.parents[node], *dag.children[node]):
+                if v not in distance:
+                    distance[v] = distance[node] + 1
+                    waiting.append(v)
+        # Always extend the path that could still be shortest and, of those, the furthest along.
+        heap = sorted((distance[s], 0, [s]) for s in sources if s in distance)
         found: list[list[int]] = []
-        paths = [[source] for source in sources]
-        for tried, path in enumerate(paths):
-            if len(found) == MOST_TRAILS or tried > 2000:
-                return found, True
+        for _ in range(len(distance) + 2000):
+            if not heap or len(found) == MOST_TRAILS:
+                break
+            path = heappop(heap)[2]
             if path[-1] in targets:
                 found.append(path)
-            else:
-                paths += [
-                    [*path, v]
-                    for v in (*dag.parents[path[-1]], *dag.children[path[-1]])
-                    if v not in path and v not in sources
-                ]
-        return found, False
+                continue
+            for v in {*dag.parents[path[-1]], *dag.children[path[-1]]} - {*path, *sources}:
+                heappush(heap, (len(path) + distance[v], -len(path), [*path, v]))
+        return found, bool(heap)

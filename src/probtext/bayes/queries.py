@@ -116,7 +116,7 @@ class Queries(Graph):
         if not (ids := self.node_ids(variables)) or len(set(ids)) < len(ids):
             raise InputError("Name at least one variable to query, and each only once.")
         limits.check_cells(
-            prod(tables.sizes[v] for v in ids) * (4 + len(ids)) // 4,
+            prod(tables.sizes[v] for v in ids) * (8 + len(ids)),
             "The answer",
             "Ask about fewer variables, or see marginals() and most_probable().",
         )

@@ -1,15 +1,16 @@
 """The working behind one entry of a conditional table."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from probtext.core.conditional import ConditionalTable
 from probtext.core.estimated import EstimatedTable
-from probtext.core.numbers import Label, convert
+from probtext.core.numbers import WIDE, Array, Label, convert, log
 from probtext.core.smoothing import estimate
 from probtext.show.derivation import Derivation, Working
-from probtext.show.terms import Symbol, Term, joined, probability, symbol
+from probtext.show.terms import Symbol, Term, joined, probability, remainder, symbol
 
 
 class Explain:
@@ -33,6 +34,11 @@ def estimate_term(
         Term(table.m, "m"),
     )
     return term
+
+
+def other_factors(p: Array) -> Term:
+    """The product of the probabilities that are not shown. Through logs, it cannot underflow."""
+    return remainder(WIDE.exp(Decimal(log(convert(p, float)).sum())), len(p), "factors")
 
 
 def assignment(variable: Label, state: Label) -> Symbol:

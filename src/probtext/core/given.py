@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,7 @@ def exact_row(row: list[Fraction]) -> list[Fraction]:
     In [0.7, 1 - 0.7] the second float is not quite 3/10, and so has a huge denominator. That entry
     takes up the difference, if it hardly moves. Otherwise the whole row is scaled.
     """
-    total = sum(row, Fraction(0))
+    total = sum(filter(None, row), Fraction(0))
     if total == 1:
         return row
     odd = max(range(len(row)), key=lambda i: row[i].denominator)
@@ -108,7 +109,8 @@ class GivenRows(Frozen):
 
     @cached_property
     def _fractions(self) -> Array:
-        return np.concatenate([self.row(row, Fraction) for row in range(len(self.bounds) - 1)])
+        entries, bounds = convert(self.given, Fraction).tolist(), self.bounds.tolist()
+        return np.array([p for a, b in pairwise(bounds) for p in exact_row(entries[a:b])], object)
 
 
 def grid_of(values: Any, shape: tuple[int, ...] | None, name: str) -> Array:

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probtext import limits
-from probtext.errors import FloatRangeError, InputError, InputTypeError, brief
+from probtext.errors import FloatRangeError, InputError, InputTypeError, TooLargeError, brief
 
 Label: TypeAlias = Hashable
 Array: TypeAlias = NDArray[Any]
@@ -87,8 +87,16 @@ def convert(value: Value, kind: Kind) -> Value:
     if isinstance(value, np.ndarray):
         if kind is float:
             return value.astype(float, copy=False)
-        converted = (convert(x, kind) for x in value.ravel().tolist())
-        return np.fromiter(converted, object, value.size).reshape(value.shape)
+        if value.dtype == object:
+            return np.fromiter((convert(x, kind) for x in value.flat), object).reshape(value.shape)
+        distinct, positions = np.unique(value, return_inverse=True)
+        if kind is Fraction and value.dtype == float and len(distinct) > limits.EXACT_FLOATS:
+            raise TooLargeError(
+                f"Exact arithmetic would need fractions for {len(distinct):,} different floats; "
+                f"the limit is {limits.EXACT_FLOATS:,}. Leave out exact=True."
+            )
+        converted = np.fromiter((convert(x, kind) for x in distinct.tolist()), object)
+        return converted[positions.ravel()].reshape(value.shape)
     if kind is float:
         return float(value)
     value = plain(value)

@@ -3,13 +3,15 @@
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from copy import deepcopy
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
 
 from probtext.arguments import collection, flag, real
 from probtext.core.conditional import ConditionalTable
-from probtext.course.compare import MISSING, Difference, differences, is_number
+from probtext.course.compare import MISSING, Difference, differences, is_number, nested
 from probtext.course.mistakes import mistakes
 from probtext.errors import InputError, ProbtextError, brief
 from probtext.frozen import Frozen
@@ -62,9 +64,10 @@ class Checker(Frozen):
             raise InputError("Give at least one case, or the check could never fail.")
         for case in listed:
             args = case if isinstance(case, tuple) else (case,)
-            if message := self._verdict(function(*args), reference, args, {}):
-                call = f"{getattr(function, '__name__', 'f')}({', '.join(map(brief, args))})"
-                raise CheckFailed(f"{call}: {message}")
+            # Each side gets its own copy, in case it changes its arguments.
+            if message := self._verdict(function(*deepcopy(args)), reference, deepcopy(args), {}):
+                name = getattr(getattr(function, "func", function), "__name__", "f")
+                raise CheckFailed(f"{name}({', '.join(map(brief, args))}): {message}")
 
     def _verdict(
         self, answer: Any, reference: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
@@ -84,11 +87,21 @@ class Checker(Frozen):
         if isinstance(expected, ConditionalTable | TermMatrix | Derivation):
             model, question = expected, ""
         expected = expected.value if isinstance(expected, Derivation) else expected
-        if (wrong := next(differences(answer, expected, self.tolerance), None)) is None:
+        try:
+            wrong = next(differences(answer, expected, self.tolerance), None)
+        except Exception as error:  # its traceback would show the right answer
+            return (
+                f"The answer, a {type(answer).__name__}, cannot be read ({type(error).__name__})."
+            )
+        if wrong is None:
             return None
         parts = [self._describe(wrong)]
         if hints := dict.fromkeys(self._hints(answer, model, question, arguments, expected)):
-            parts.append("Hint: " + "\nOr, since it gives the same answer here: ".join(hints))
+            # A longer hint names two mistakes at once, and is needless if one of them suffices.
+            plain = [h for h in hints if not any(other in h for other in hints if other != h)]
+            parts.append("Hint: " + "\nOr, since it gives the same answer here: ".join(plain))
+        elif remark := _remark(answer, expected, wrong):
+            parts.append(f"Hint: {remark}")
         if not self.hide_answers and (working := _working(model, question, arguments, wrong.path)):
             parts.append(str(working))
         return "\n\n".join(parts)
@@ -107,17 +120,7 @@ class Checker(Frozen):
     def _hints(self, answer: Any, *asked: Any) -> Iterator[str]:
         for hint, mistaken in mistakes(*asked):
             # A mistake that cannot be made here, such as transposing a number, is just not the one.
-            with (
-                suppress(
-                    ArithmeticError,
-                    ValueError,
-                    TypeError,
-                    LookupError,
-                    AttributeError,
-                    StopIteration,
-                ),
-                np.errstate(all="ignore"),
-            ):
+            with suppress(Exception), np.errstate(all="ignore"):
                 if next(differences(answer, mistaken(), max(self.tolerance, 1e-9)), None) is None:
                     yield hint
 
@@ -127,6 +130,22 @@ class Checker(Frozen):
 
 def _shown(value: Any) -> str:
     return number_text(value, 8) if is_number(value) else brief(value, 200)
+
+
+def _remark(answer: Any, expected: Any, wrong: Difference) -> str | None:
+    """What is amiss with the form of an answer, if anything."""
+    _, found, right = wrong
+    comparable = isinstance(found, float) and found and is_number(right)
+    if comparable and any(found == round(float(right), places) for places in range(2, 12)):
+        return "It is rounded too much. Give more digits, or a fraction."
+    if isinstance(found, str) and isinstance(right, str):
+        return f"The first {len(commonprefix([found, right]))} characters are right."
+    keys = answer.keys() if isinstance(answer, dict) else ()
+    if keys and found is MISSING and isinstance(table := nested(expected), dict):
+        firsts = {key[0] if isinstance(key, tuple) and key else key for key in keys}
+        if table.keys().isdisjoint(firsts | set(keys)):
+            return f"None of the keys is known: they look like {brief(next(iter(keys)))}. Check their type."
+    return None
 
 
 def _working(

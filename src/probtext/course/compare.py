@@ -1,6 +1,6 @@
 """Comparing a student's answer with a reference, whatever containers each is in."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
@@ -12,10 +12,12 @@ from probtext.core.conditional import ConditionalTable
 from probtext.core.counts import CountTable
 from probtext.core.labelled import Matrix
 from probtext.core.numbers import as_fraction, plain
+from probtext.core.vocabulary import Vocabulary
 from probtext.errors import InputError
+from probtext.markov.chain import MarkovChain
 from probtext.text.matrix import TermMatrix
 
-ROUNDING = 1e-15  # what may stand for an exact 0
+ROUNDING = 1e-13  # a solver's noise, which may stand for an exact 0
 MISSING: Any = object()
 
 
@@ -27,6 +29,7 @@ class Difference(NamedTuple):
 
 def nested(value: Any) -> Any:
     """A table of any kind as dicts and lists."""
+    value = value.matrix if isinstance(value, MarkovChain) else value
     if isinstance(value, ConditionalTable):
         return _by_labels(value.to_numpy(undefined=np.nan), value.vocabularies)
     if isinstance(value, CountTable | TermMatrix):
@@ -40,7 +43,11 @@ def nested(value: Any) -> Any:
         return value.toarray().tolist()
     if hasattr(value, "items"):
         return dict(value.items())
-    return value.tolist() if isinstance(value, np.ndarray) else plain(value)
+    if hasattr(value, "iter_rows"):  # polars
+        return list(value.iter_rows(named=True))
+    if isinstance(value, np.ndarray) or hasattr(value, "to_numpy"):
+        return np.asarray(value).tolist()
+    return list(value) if isinstance(value, tuple | Vocabulary) else plain(value)
 
 
 def _by_labels(array: Any, vocabularies: Sequence[Any]) -> Any:
@@ -61,12 +68,13 @@ def is_number(value: Any) -> bool:
 def is_close(answer: Any, expected: Any, tolerance: float) -> bool:
     """The tolerance is relative, so 0 never passes for a tiny number. NaN passes for nothing."""
     if isinstance(answer, str):
+        text = answer.replace(" / ", "/").strip()
         try:
-            answer = as_fraction(answer.strip().removeprefix("-")) * (
-                -1 if "-" in answer.strip()[:1] else 1
-            )
+            answer = -as_fraction(text[1:]) if text.startswith("-") else as_fraction(text)
         except InputError:
             return False
+    if isinstance(answer, complex) and abs(answer.imag) <= ROUNDING:  # as eigenvectors come
+        answer = answer.real
     if not is_number(answer):
         return False
     try:
@@ -80,32 +88,50 @@ def differences(
     answer: Any, expected: Any, tolerance: float, path: tuple[Any, ...] = ()
 ) -> Iterator[Difference]:
     """The entries that differ, in the reference's order. An entry that is left out counts as 0."""
-    answer, expected = nested(answer), nested(expected)
-    if (
-        isinstance(expected, dict)
-        and isinstance(answer, list | tuple)
-        and len(answer) == len(expected)
-    ):
-        answer = dict(zip(expected, answer))
-    if isinstance(expected, dict) and (isinstance(answer, dict) or answer is MISSING):
-        answer = _regrouped(answer if isinstance(answer, dict) else {}, expected)
+    if isinstance(answer, Set) and isinstance(expected, Vocabulary):
+        expected = set(expected)
+    answer, expected = _aligned(nested(answer), nested(expected))
+    if isinstance(expected, dict) and isinstance(answer, dict):
         for key in expected:
             yield from differences(answer.get(key, MISSING), expected[key], tolerance, (*path, key))
         for key in answer:
             if key not in expected and not is_close(answer[key], 0, tolerance):
                 yield Difference((*path, key), answer[key], MISSING)
-    elif (
-        isinstance(expected, list | tuple)
-        and isinstance(answer, list | tuple)
-        and len(answer) == len(expected)
-    ):
-        for i, pair in enumerate(zip(answer, expected)):
-            yield from differences(pair[0], pair[1], tolerance, (*path, i))
     elif is_number(expected):
         if not is_close(0 if answer is MISSING else answer, expected, tolerance):
             yield Difference(path, answer, expected)
     elif not (expected is None and answer is MISSING) and (is_number(answer) or answer != expected):
         yield Difference(path, answer, expected)
+
+
+def _aligned(answer: Any, expected: Any) -> tuple[Any, Any]:
+    """Two tables as dicts with the same kind of keys, where their shapes allow it."""
+    if not isinstance(expected, dict | list):
+        return answer, expected
+    if answer is MISSING and isinstance(expected, dict):
+        return {}, expected
+    if not isinstance(answer, dict | list):
+        return answer, expected
+    inner, wanted = (
+        list(map(nested, x.values() if isinstance(x, dict) else x)) for x in (answer, expected)
+    )
+    has_rows = any(isinstance(x, dict | list) for x in inner)
+    if has_rows and wanted and all(map(is_number, wanted)):
+        if isinstance(expected, dict) and all(isinstance(key, tuple) for key in expected):
+            return _aligned(answer, _regrouped(expected, {}))  # a joint distribution, as a table
+        if len(inner) == 1:  # a row vector
+            return _aligned(inner[0], expected)
+    if isinstance(expected, list):
+        if len(inner) != len(wanted):
+            return answer, expected
+        by_index = isinstance(answer, dict) and set(answer) == set(range(len(inner)))
+        return answer if by_index else dict(enumerate(inner)), dict(enumerate(wanted))
+    numbered = isinstance(answer, list) or (
+        list(answer) == list(range(len(inner))) and not answer.keys() & expected.keys()
+    )
+    if numbered and len(inner) == len(wanted):
+        return dict(zip(expected, inner)), expected
+    return _regrouped(answer, expected) if isinstance(answer, dict) else answer, expected
 
 
 def _regrouped(answer: dict[Any, Any], expected: Mapping[Any, Any]) -> dict[Any, Any]:

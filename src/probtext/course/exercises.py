@@ -5,14 +5,16 @@ from numbers import Integral
 from typing import Any
 
 from probtext.arguments import choice, one_or_many
-from probtext.course.checks import Checker, check
+from probtext.course.checks import Checker
 from probtext.course.questions import GENERATORS, Dice
 from probtext.errors import InputTypeError, brief
 from probtext.frozen import Frozen
 from probtext.show.derivation import Derivation, Working, latex_document
+from probtext.show.terms import Symbol
 from probtext.show.text import label_text, latex, markdown
 
 TOPICS = tuple(GENERATORS)
+BY_HAND = Checker(tolerance=5e-4)  # four significant digits
 
 
 class Exercise(Frozen):
@@ -36,10 +38,11 @@ class Exercise(Frozen):
         self.answer = question(*arguments, exact=True) if answer is None else answer
         self.question = Derivation(page.steps, None)
         working = getattr(question.__self__.explain, question.__name__)(*arguments)
-        self.solution = Derivation(working.steps, self.answer)
+        exactly = [Symbol(f"Exactly, it is {answer}.")] * (answer is not None)
+        self.solution = Derivation([*working.steps, *exactly], self.answer)
 
-    def check(self, answer: Any, checker: Checker = check) -> None:
-        """Raise `CheckFailed`, with a hint, unless the answer is right."""
+    def check(self, answer: Any, checker: Checker = BY_HAND) -> None:
+        """Raise `CheckFailed`, with a hint, unless the answer is right to four digits."""
         __tracebackhide__ = True
         checker(answer, self._task.question, *self._task.arguments)
 
@@ -87,8 +90,10 @@ def exercise(topic: str, seed: int | str) -> Exercise:
     return Exercise(topic, seed)
 
 
-def worksheet(seed: int | str, topics: Iterable[str] = TOPICS) -> Worksheet:
+def worksheet(
+    seed: int | str, topics: Iterable[str] = TOPICS, title: str = "Exercises"
+) -> Worksheet:
     """One exercise for each topic. A topic that is listed again gets another question."""
     listed = one_or_many(topics, ())
     exercises = [Exercise(topic, seed, listed[:i].count(topic)) for i, topic in enumerate(listed)]
-    return Worksheet(exercises, f"Exercises for {seed}")
+    return Worksheet(exercises, title)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from functools import partial
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from probtext.core.numbers import Array
 from probtext.core.rows import gather
 from probtext.core.smoothing import NO_SMOOTHING
 from probtext.course.compare import nested
+from probtext.errors import listing
 from probtext.markov.chain import MarkovChain
 from probtext.markov.transitions import CountedTransitions
 from probtext.ngram.language_model import Engine
@@ -32,8 +34,9 @@ DENOMINATOR = (
     "successor, which is fewer when it ends a sequence."
 )
 TRANSPOSED = "The matrix is transposed. Row i, column j holds P(j | i), so one step is pM."
+UNIFORM = "A uniform answer is what a transposed matrix gives. Solve πM = π, not Mπ = π."
 UNNORMALISED = "The posterior is not normalised. Divide by the probability of the evidence."
-NOT_SUMMED = "The hidden variable {!r} is not summed out: only one of its states is counted."
+NOT_SUMMED = "A hidden variable is not summed out: only one case of {} is counted."
 LOG_BASE = "The log has the wrong base: the answer matches base {}."
 SKLEARN = "This is scikit-learn's IDF, ln((1 + n) / (1 + df)) + 1. The textbook's is ln(n / df)."
 
@@ -66,13 +69,27 @@ def mistakes(
             DENOMINATOR,
             partial(with_changed, lambda t: _altered(t, totals=_context_counts(model, t))),
         )
+        yield (
+            f"{UNSMOOTHED} {DENOMINATOR}",
+            partial(
+                with_changed,
+                lambda t: _altered(
+                    EstimatedTable(t.counts, NO_SMOOTHING), totals=_context_counts(model, t)
+                ),
+            ),
+        )
     if isinstance(model, MarkovChain):
-        yield TRANSPOSED, partial(_with_columns_as_rows, model, question, arguments)
+        hint = UNIFORM if question == "stationary" else TRANSPOSED
+        yield hint, partial(_with_columns_as_rows, model, question, arguments)
     yield TRANSPOSED, partial(_transposed, expected)
     if isinstance(model, BayesianNetwork) and question in ("prob", "query"):
         yield from _inference_mistakes(model, question, arguments)
     if isinstance(model, NaiveBayes) and question == "posterior":
         yield UNNORMALISED, partial(model.joint, **arguments)
+        yield UNNORMALISED, lambda: model.joint(**arguments).array / model.prior().array
+        logs = partial(model.log_joint, arguments["document"])
+        for scores in (logs, lambda: logs().array - np.log(model.prior().array)):
+            yield f"These are logs, not probabilities. {UNNORMALISED}", scores
     if isinstance(model, Vectorizer | TermMatrix):
         yield from _weighting_mistakes(
             model.matrix if isinstance(model, Vectorizer) else model, ask
@@ -163,12 +180,22 @@ def _inference_mistakes(
         return {label: p * share for label, p in network.query(asked, fixed).items()}
 
     yield UNNORMALISED, partial(answer, given, {})
+
+    def with_one_case(fixed: Mapping[Any, Any], divisor: Mapping[Any, Any]) -> Any:
+        result = answer(fixed, divisor)
+        certain = max(result.values()) == 1 if question == "query" else result in (0, 1)
+        return math.nan if certain else result  # a zero in a table would match any lazy guess
+
     observed = network.evidence(given)
-    for v in sorted(network.dag.ancestors([*ids, *observed]) - {*ids, *observed})[:20]:
-        for state in network.states[network.nodes[v]]:
-            fixed = {**given, network.nodes[v]: state}
+    hidden = [
+        network.nodes[v]
+        for v in sorted(network.dag.ancestors([*ids, *observed]) - {*ids, *observed})
+    ]
+    for names in [[name] for name in hidden[:20]] + [hidden] * (1 < len(hidden) <= 3):
+        for states in islice(product(*(network.states[name] for name in names)), 30):
+            fixed = {**given, **dict(zip(names, states))}
             for divisor in (fixed, given, {}):
-                yield NOT_SUMMED.format(network.nodes[v]), partial(answer, fixed, divisor)
+                yield NOT_SUMMED.format(listing(names)), partial(with_one_case, fixed, divisor)
 
 
 def _weighting_mistakes(matrix: TermMatrix, ask: Ask) -> Iterator[Mistake]:

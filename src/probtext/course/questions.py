@@ -65,7 +65,7 @@ def tokenization(dice: Dice, page: Working) -> Task:
         "inside a word."
     )
     page.note(text)
-    page.note("What share of the tokens is '{}'?", word)
+    page.note('What share of the tokens is "{}"?', word)
     return Task(CountTable.from_rows(tokenize(text), "token").conditional("token").prob, (word,))
 
 

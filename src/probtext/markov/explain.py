@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from probtext.core.explain import Explain, estimate_term
+from probtext.core.distribution import Distribution
+from probtext.core.explain import Explain, estimate_term, other_factors
 from probtext.core.labelled import Matrix
-from probtext.core.numbers import WIDE, Array, Kind, Label, convert, log
+from probtext.core.numbers import WIDE, Array, Kind, Label, convert
 from probtext.errors import TooLargeError
 from probtext.markov.building import sequence_of
 from probtext.markov.chain import MarkovChain
@@ -76,11 +77,8 @@ class ExplainChain(Explain):
 
     def prob(self, state: Label, given: Label, *, exact: bool = False) -> Derivation:
         """One entry of the matrix, from its counts if it was estimated."""
-        value, work, matrix = (
-            self._chain.prob(state, given, exact=exact),
-            Working(),
-            self._chain.matrix,
-        )
+        value, work = self._chain.prob(state, given, exact=exact), Working()
+        matrix = self._chain.matrix
         i, j = self._states.index(given), self._states.index(state)
         term = Term(matrix.entry([i], j, Fraction if self._size <= 200 else float))
         if isinstance(matrix, CountedTransitions) and i in matrix.dead:
@@ -107,7 +105,7 @@ class ExplainChain(Explain):
             work.note(f"Only the last of the {n:,} steps is shown.")
         work.table(_row_grid(f"p{first}", iterates[0]))
         for t, (before, after) in enumerate(pairwise(iterates), first):
-            for j in self._shown(work, after.array.nonzero()[0].tolist()):
+            for j in self._shown(work, _by_weight(after.array, MOST_STATES)):
                 work.define(
                     symbol(f"p_{t + 1}({{}})", self._states[j]),
                     self._arrival(before.array, j, f"p_{t}({{}})"),
@@ -121,33 +119,23 @@ class ExplainChain(Explain):
         path = sequence_of(path, "A path")
         value, work = self._chain.path_prob(path, start, exact=exact), Working()
         ids, p = self._chain.path_factors(path, start, Fraction if self._size <= 200 else float)
-        names = [probability(path[0])] * (start is not None) + list(
-            map(self._name, ids[:MOST_TERMS], ids[1:])
-        )
+        names = list(map(self._name, ids[:MOST_TERMS], ids[1:]))
+        if start is not None:
+            names.insert(0, probability(path[0]))
         shown = len(p) if len(p) <= MOST_TERMS else MOST_TERMS - 2
         factors = list(map(Term, p[:shown], names))
         if shown < len(p):
-            factors.append(
-                remainder(
-                    WIDE.exp(Decimal(log(convert(p[shown:], float)).sum())),
-                    len(p) - shown,
-                    "factors",
-                )
-            )
-        work.define(
-            probability(
-                joined(path, ", "), [] if start is not None else [symbol("start at {}", path[0])]
-            ),
-            product(factors),
-        )
+            factors.append(other_factors(p[shown:]))
+        given = [symbol("start at {}", path[0])] if start is None else []
+        work.define(probability(joined(path, ", "), given), product(factors))
         return work.done(value)
 
     def stationary(self, *, method: str = "elimination", exact: bool = False) -> Derivation:
         """The equations πM = π, with their solution put in."""
         value, work = self._chain.stationary(method=method, exact=exact), Working()
         pi = _in_fractions_if_quick(lambda e: self._chain.stationary(exact=e), self._size)
-        work.note("π solves πM = π and sums to 1. Here is each equation, with the solution put in.")
-        for j in self._shown(work, range(self._size)):
+        work.note("π solves πM = π and sums to 1. The solution is put into the equations.")
+        for j in self._shown(work, _by_weight(pi.array, MOST_STATES)):
             work.define(symbol("π({})", self._states[j]), self._arrival(pi.array, j, "π({})"))
         ones = np.ones(self._size, int)
         work.define(
@@ -182,7 +170,7 @@ class ExplainChain(Explain):
         ).array
         work.note(
             f"t is the expected number of steps to {where}, where it is 0. From any other state it "
-            "is one step, and then the rest. Here is each equation, with the solution put in."
+            "is one step, and then the rest. The solution is put into the equations."
         )
         if len(lost := (times == np.inf).nonzero()[0]):
             work.note(
@@ -212,7 +200,7 @@ class ExplainChain(Explain):
         ends = _in_fractions_if_quick(lambda e: chain._ends(Fraction if e else float), self._size)
         work.note(
             "B(i, k) is the probability of ending in k from i. It is 1 from k itself, and 0 from "
-            "the other endings. Here is each equation, with the solution put in."
+            "the other endings. The solution is put into the equations."
         )
         for c in self._shown(work, range(len(value.columns))):
 
@@ -224,10 +212,23 @@ class ExplainChain(Explain):
         return work.done(value)
 
 
-def _row_grid(name: str, distribution: Any) -> Grid:
-    shown = distribution.array[:MOST_COLUMNS].tolist()
+def _by_weight(p: Array, room: int) -> list[int]:
+    """The states with positive probability: in order or, if they do not all fit, likeliest first."""
+    ids = p.nonzero()[0]
+    ordered: list[int] = (
+        ids if len(ids) <= room else ids[np.argsort(-p[ids], kind="stable")]
+    ).tolist()
+    return ordered
+
+
+def _row_grid(name: str, p: Distribution) -> Grid:
+    ids = (
+        list(range(len(p)))
+        if len(p) <= MOST_COLUMNS
+        else _by_weight(p.array, MOST_COLUMNS)[:MOST_COLUMNS]
+    )
     return Grid(
-        ["state"], distribution.labels[:MOST_COLUMNS], [([name], shown)], (1, len(distribution))
+        ["state"], [p.labels[i] for i in ids], [([name], p.array[ids].tolist())], (1, len(p))
     )
 
 

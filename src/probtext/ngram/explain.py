@@ -1,14 +1,13 @@
 """The working behind a language model's answers."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from probtext.core.explain import Explain, estimate_term
-from probtext.core.numbers import WIDE, Kind, log
+from probtext.core.explain import Explain, estimate_term, other_factors
+from probtext.core.numbers import Kind, log
 from probtext.ngram.language_model import LanguageModel, Scored, cross_entropy
 from probtext.ngram.scoring import AdditiveScorer, Level, RecursiveScorer
 from probtext.ngram.smoothing import Interpolation, KneserNey, Listed, StupidBackOff, interpolate
@@ -152,9 +151,7 @@ class ExplainLanguageModel(Explain):
         scored = self._model.score_sentence(sentence, float)
         factors, more = self._shown(work, scored)
         if more:
-            factors.append(
-                remainder(WIDE.exp(Decimal(log(scored.p[-more:]).sum())), more, "factors")
-            )
+            factors.append(other_factors(scored.p[-more:]))
         tokens = self._engine.lexicon.symbols.decode(scored.windows.columns[-1])
         work.define(probability(joined(tokens), name=self._letter), product(factors))
         return work.done(value)

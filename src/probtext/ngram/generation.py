@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from probtext import limits
 from probtext.core.distribution import invert
 from probtext.core.numbers import Array, log
 from probtext.core.rows import SparseRows
@@ -139,12 +140,13 @@ def extend_many(
     """`count` continuations that advance in step: their ids, end to end, and their lengths."""
     active = np.arange(count)
     contexts = [np.full(count, i) for i in context]
-    owners, words = [active[:0]], [active[:0]]
+    owners, words, tokens = [active[:0]], [active[:0]], 0
     for _ in range(length):
         drawn = sampler.draw_many(contexts, len(active), rng)
         going = ((drawn != end) & (drawn != DEAD_END)).nonzero()[0]
         if not len(active := active[going]):
             break
+        limits.check_cells(3 * (tokens := tokens + len(active)), "This much text", "Ask for less.")
         owners.append(active)
         words.append(drawn[going])
         contexts = [column[going] for column in [*contexts, drawn][1 - n :]] if n > 1 else []

@@ -241,7 +241,9 @@ class LanguageModel(Viewable):
         engine, rng = self.engine(), random_generator(seed)
         lexicon, count, length = engine.lexicon, whole(count, "count"), whole(length, "length")
         limits.check_cells(
-            count * (length if lexicon.end < 0 else 1), "This much text", "Ask for less."
+            3 * count * (length if lexicon.end < 0 else min(length, 10)),
+            "This much text",
+            "Ask for less.",
         )
         temperature, top_k = (
             real(temperature, "temperature"),

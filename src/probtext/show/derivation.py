@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from probtext.show.grid import Grid
 from probtext.show.notation import Latex, Plain, is_exact, terminates
 from probtext.show.terms import Symbol, Term, symbol
-from probtext.show.text import columns, decimal_text, html, label_text, latex, markdown
+from probtext.show.text import decimal_text, html, latex, markdown
 from probtext.show.view import Viewable, notebook_block
 
 LINE_WIDTH = 92
@@ -50,59 +50,64 @@ class Derivation(Viewable):
             x.denominator % 5 == 0 for x in inputs
         )
 
-    def _lines(self, equation: Equation, notation: Plain) -> list[tuple[str, list[str]]]:
-        """Each line's = or ≈, and its pieces: the formula, its numbers, then the result."""
-        term, lines = equation.term, []
-        if term.operation or term.name not in (None, equation.name):
-            lines.append(("=", notation.pieces(term, symbols=True)))
+    def _lines(self, term: Term, notation: Plain, room: int) -> list[tuple[str, list[str]]]:
+        """The formula, the formula with its numbers, and the result: each an = or ≈, and rows."""
+        lines = []
+        if term.operation or term.name:
+            lines.append(("=", notation.rows(term, True, room)))
         if term.operation:
             exact = all(is_exact(leaf.value) for leaf in term.leaves())
-            lines.append(("=" if exact else "≈", notation.pieces(term, symbols=False)))
-        result = notation.number(term.value, 4)[0]
+            lines.append(("=" if exact else "≈", notation.rows(term, False, room)))
+        result, exact = notation.number(term.value, 4)[0], is_exact(term.value)
         if lines and "".join(lines[-1][1]).replace(" ", "") == result:
             lines.pop()  # 2 / 3 = 2/3 says nothing
-        if (
-            is_exact(term.value)
-            and term.value % 1
-            and not (notation.decimals and terminates(term.value))
-        ):
+        if exact and term.value % 1 and not (notation.decimals and terminates(term.value)):
             decimal = decimal_text(term.value)
-            sign = "=" if Fraction(decimal) == term.value else "≈"
-            result += f" {_sign(sign, notation)} {notation.decimal(decimal)}"
-        lines.append(("=" if is_exact(term.value) else "≈", [result]))
+            sign = notation.sign("=" if Fraction(decimal) == term.value else "≈")
+            result += f" {sign} {notation.decimal(decimal)}"
+        lines.append(("=" if exact else "≈", [result]))
         return [line for i, line in enumerate(lines) if not i or line[1] != lines[i - 1][1]]
 
-    def _text_equation(self, equation: Equation, decimals: bool) -> str:
-        notation = Plain(decimals)
+    def _text_equation(self, equation: Equation, notation: Plain) -> str:
         name = notation.symbol(equation.name)
         # Under a long name, lines start near the margin, so that they have room.
-        hanging = columns(name) > 32
-        indent = " " * (3 if hanging else columns(name))
+        hanging = notation.width(name) > 28
+        indent = " " * (3 if hanging else notation.width(name))
         rows = []
-        for sign, pieces in self._lines(equation, notation):
-            first, *rest = _wrap(pieces, LINE_WIDTH - len(indent), columns)
+        for sign, (first, *rest) in self._lines(equation.term, notation, LINE_WIDTH - len(indent)):
             rows += [f"{indent} {sign} {first}", *(f"{indent}   {row}" for row in rest)]
         text = "\n".join(rows)
         return f"{name}\n{text}" if hanging else name + text[len(indent) :]
 
-    def _latex_equation(self, equation: Equation, decimals: bool) -> str:
-        notation = Latex(decimals)
-        name = notation.symbol(equation.name)
-        hanging = _printed_width(name) > 24
-        rows = []
-        for sign, pieces in self._lines(equation, notation):
-            first, *rest = _wrap(pieces, LATEX_WIDTH, _printed_width)
-            rows += [f"&{_sign(sign, notation)} {first}", *(rf"&\quad {row}" for row in rest)]
-        body = " \\\\\n".join([f"&{name}", *rows] if hanging else [f"{name} {rows[0]}", *rows[1:]])
-        return f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
+    def _latex_equation(self, equation: Equation, notation: Latex) -> str:
+        name, rows = notation.symbol(equation.name), []
+        for sign, (first, *rest) in self._lines(equation.term, notation, LATEX_WIDTH):
+            rows += [f"&{notation.sign(sign)} {first}", *(rf"&\quad {row}" for row in rest)]
+        if notation.width(name) > 20:
+            rows.insert(0, f"&{name}")
+        else:
+            rows[0] = f"{name} {rows[0]}"
+        return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+
+    def _styled_steps(self, decimals: bool) -> Iterator[Step]:
+        """The steps, with tables in the same kind of numbers as the equations."""
+        for step in self.steps:
+            if decimals and isinstance(step, Grid):
+                step = step._replace(
+                    rows=[
+                        (labels, [float(x) if terminates(x) else x for x in row])
+                        for labels, row in step.rows
+                    ]
+                )
+            yield step
 
     def _blocks(self) -> Iterator[str | Symbol | Grid]:
         """The steps, with each run of equations as one block of text."""
         decimals = self._prefers_decimals()
         run: list[str] = []
-        for step in (*self.steps, None):
+        for step in (*self._styled_steps(decimals), None):
             if isinstance(step, Equation):
-                run.append(self._text_equation(step, decimals))
+                run.append(self._text_equation(step, Plain(decimals)))
                 continue
             if run:
                 yield "\n\n".join(run)
@@ -146,13 +151,13 @@ class Derivation(Viewable):
         """The working as LaTeX that needs amsmath. With `standalone=True`, a whole document."""
         decimals = self._prefers_decimals()
         parts = []
-        for step in self.steps:
+        for step in self._styled_steps(decimals):
             if isinstance(step, Equation):
-                parts.append(self._latex_equation(step, decimals))
+                parts.append(self._latex_equation(step, Latex(decimals)))
             elif isinstance(step, Grid):
                 parts.append(step.latex())
             else:
-                parts.append("\n" + latex(step.template.format(*map(label_text, step.labels))))
+                parts.append("\n" + latex(Plain().symbol(step)))
         body = "\n".join(parts).lstrip() + "\n"
         return latex_document(body) if standalone else body
 
@@ -197,21 +202,3 @@ class Working:
 
 def _paragraph(note: Symbol) -> str:
     return fill(Plain().symbol(note), LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
-
-
-def _sign(sign: str, notation: Plain) -> str:
-    return r"\approx" if sign == "≈" and isinstance(notation, Latex) else sign
-
-
-def _printed_width(formula: str) -> int:
-    return len(re.sub(r"\\[a-zA-Z]+|[{}]", "", formula))
-
-
-def _wrap(pieces: list[str], width: int, measure: Any) -> list[str]:
-    rows = pieces[:1]
-    for piece in pieces[1:]:
-        if measure(rows[-1]) + measure(piece) < width:
-            rows[-1] += " " + piece
-        else:
-            rows.append(piece)
-    return rows

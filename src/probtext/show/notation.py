@@ -1,15 +1,15 @@
 """Writing a term down, in plain text or in LaTeX."""
 
 import re
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from probtext.core.numbers import WIDE
 from probtext.show.terms import Symbol, Term
-from probtext.show.text import MATH_SYMBOLS, decimal_text, is_short, label_text, latex
+from probtext.show.text import MATH_SYMBOLS, columns, decimal_text, is_short, label_text, latex
 
 # How tightly each kind of thing binds. A looser thing inside a tighter one needs brackets.
-SUM, PRODUCT, RATIO, POWER, ATOM = range(5)
+NEGATIVE, SUM, PRODUCT, RATIO, POWER, ATOM = range(6)
 BINDING = {"+": SUM, "-": SUM, "×": PRODUCT, "/": RATIO, "^": POWER}
 
 
@@ -62,10 +62,10 @@ class Plain:
         elif value == int(value):
             written = str(int(value)), ATOM
         elif self.decimals and terminates(value):
-            written = f"{Decimal(repr(float(value))):f}", ATOM
+            written = f"{WIDE.divide(value.numerator, value.denominator):f}", ATOM
         else:
             written = self.ratio(value.numerator, value.denominator)
-        return (written[0], SUM) if value < 0 else written
+        return (written[0], NEGATIVE) if value < 0 else written
 
     def term(self, term: Term, symbols: bool) -> tuple[str, int]:
         """The term with its symbols or with its numbers, and how tightly it binds."""
@@ -81,17 +81,32 @@ class Plain:
             written = written.replace("0 - ", "-", 1)
         return written, BINDING[term.operation]
 
-    def pieces(self, term: Term, symbols: bool) -> list[str]:
-        """The term, split before each of its outermost signs, where a long line may break."""
-        if term.operation not in ("+", "×"):
-            return [self.term(term, symbols)[0]]
-        left = term.parts[0]
-        whole = self.term(term, symbols)[0]
-        head = self.pieces(left, symbols) if left.operation == term.operation else None
-        if head is None:
-            text, binding = self.term(left, symbols)
-            head = [text if binding >= BINDING[term.operation] else self.brackets(text)]
-        return [*head, whole[len(" ".join(head)) + 1 :]]
+    def width(self, text: str) -> int:
+        return columns(text)
+
+    def pieces(self, term: Term, symbols: bool, room: int) -> list[str]:
+        """The term, split before + and × signs until each piece fits on a line, if it can."""
+        text = self.term(term, symbols)[0]
+        if term.operation not in ("+", "×") or self.width(text) <= room:
+            return [text]
+        sides = []
+        for part in term.parts:
+            written, binding = self.term(part, symbols)
+            bare = binding >= BINDING[term.operation]
+            sides.append(self.pieces(part, symbols, room) if bare else [self.brackets(written)])
+        left, (first, *rest) = sides
+        return [*left, f"{self.sign(term.operation)} {first}", *rest]
+
+    def rows(self, term: Term, symbols: bool, room: int) -> list[str]:
+        """The term in as few lines as it needs."""
+        first, *rest = self.pieces(term, symbols, room)
+        rows = [first]
+        for piece in rest:
+            if self.width(rows[-1]) + self.width(piece) < room:
+                rows[-1] += " " + piece
+            else:
+                rows.append(piece)
+        return rows
 
 
 class Latex(Plain):
@@ -138,4 +153,8 @@ class Latex(Plain):
         return super().binary(operation, left, right)
 
     def sign(self, operation: str) -> str:
-        return r"\times" if operation == "×" else operation
+        return {"×": r"\times", "≈": r"\approx"}.get(operation, operation)
+
+    def width(self, text: str) -> int:
+        """Roughly, in characters. Commands and braces take no room."""
+        return len(re.sub(r"\\[a-zA-Z]+|[{}]", "", text))

@@ -58,7 +58,7 @@ class ExplainMatrix(Explain):
             )
             parts = self._vector("v", matrix.rows.outcomes[span], unscaled[span], document, matrix)
             work.note("v is the document's vector before it is scaled.")
-            norm = work.define(symbol("‖v({})‖", document), NORMS[settings.norm](parts, _add_up))
+            norm = _norm(work, NORMS[settings.norm], parts, document)
             weight = weight / norm if norm.value else weight
         if weight.operation:
             work.define(name, weight)
@@ -89,14 +89,20 @@ class ExplainMatrix(Explain):
         shared, x, y = matrix.shared_terms(a, b, other)
         products = self._vector("w", shared, x, a, matrix) * self._vector("w", shared, y, b, matrix)
         dot = work.define(symbol("dot({}, {})", a, b), _add_up(products))
-        norms = [
-            work.define(symbol("‖{}‖", d), l2_norm(self._vector("w", *m.vector(d), d, m), _add_up))
-            for d, m in ((a, matrix), (b, matrix if other is None else other))
-        ]
+        norms = []
+        for d, m in ((a, matrix), (b, matrix if other is None else other)):
+            norms.append(_norm(work, l2_norm, self._vector("w", *m.vector(d), d, m), d))
         if not all(norm.value for norm in norms):
             work.note("A vector that is all zero has no direction, so its cosine is taken to be 0.")
         work.define(symbol("cos({}, {})", a, b), cosine(dot, *norms) if value else Term(0))
         return work.done(value)
+
+
+def _norm(work: Working, formula: Any, weights: Any, document: Label) -> Term:
+    def add_up(terms: Any) -> Term:
+        return work.define(symbol("sum({})", document), _add_up(terms))
+
+    return work.define(symbol("‖{}‖", document), formula(weights, add_up))
 
 
 def _add_up(terms: Any) -> Term:
