@@ -46,7 +46,7 @@ plugins:
               - "!^(find|find_all|from_codes|from_sorted|gamma|goal_ids|ids|import_extra)$"
               - "!^(listing|node_id|node_ids|norms|of|of_distinct|outcome_id|own|path_factors)$"
               - "!^(presence|probabilities|query_ids|recode|require|require_all|row|row_of)$"
-              - "!^(score_corpus|score_sentence|select|settings|shared_terms|start_vector)$"
+              - "!^(score_corpus|score_sentence|select|settings|shared_terms|snapshot|start_vector)$"
               - "!^(steps|structure|suggestion|symbol_ids|tables|tf_input|trail_ends|trellis)$"
               - "!^(undefined_error|unknown_label|unscaled|unseen_gamma|vector|vocabularies)$"
               - "!^(walk|weights|with_counted|with_merges|with_tables)$"

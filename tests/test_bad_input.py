@@ -55,6 +55,33 @@ MISTAKES = [
     (lambda: pt.NGramModel(2, smoothing=pt.Laplace), "brackets"),
     (lambda: pt.NGramModel(2, smoothing="laplace"), r"pt.Laplace\(\)"),
     (lambda: TABLE.conditional("w", pt.KneserNey()), r"pt.MLE\(\) or pt.Laplace"),
+    (lambda: pt.MarkovChain([[1, 0], [0, 1]], {"sun", "rain"}), "order matters"),
+    (lambda: OZ.step({0.5, 0.3, 0.2}), "order matters"),
+    (lambda: pt.NaiveBayes().fit(FOXES, set("abc")), "order matters"),
+    (lambda: pt.Interpolation({0.7, 0.3}), "order matters"),
+    (lambda: pt.CountTable.from_rows(["a"], "w", weights={0: 5}), "order matters"),
+    (lambda: pt.CountTable.from_rows({"a": 5}, "w"), "have counts already"),
+    (lambda: pt.MarkovChain([OZ.step("rain")] * 3), "dict of rows"),
+    (
+        lambda: pt.BayesianNetwork.from_cpts({"A": {0: 1}, "B": {0: {0: 1}}}, {"B": {"A"}}),
+        "order matters",
+    ),
+    (
+        lambda: pt.BayesianNetwork.from_cpts(
+            {"A": {0: 1, 1: 0}, "B": {0: {"y": 1}, 1: {"Y": 1}}}, {"B": ["A"]}
+        ),
+        "only by case",
+    ),
+    (lambda: NET.posteriors("Rain", [{"cloudy": True, "Rain": True}]), "Did you mean 'Cloudy'"),
+    (lambda: pt.NGramModel(2, unk=True).fit(FOXES).sentence_prob("<s> red"), "boundaries=True"),
+    (lambda: pt.NGramModel.from_counts({"a b": 1}, totals={"a": 2}, unk=True), "invent"),
+    (lambda: pt.TfIdf(tf="log").fit_transform(np.array([[0.1]])), "at least 1"),
+    (lambda: pt.TfIdf().fit(np.ones((1, 2))).partial_fit(np.ones((1, 3))), "3 columns"),
+    (lambda: pt.NaiveBayes().fit(np.eye(2), [0, 1]).predict(["a"]), "rows of counts"),
+    (
+        lambda: pt.TfIdf().fit(pt.CountTable({(0, "Red"): 1}, ("d", "t"))).transform("Red"),
+        "tokenizer=",
+    ),
     (lambda: pt.NGramModel(0), "at least 1"),
     (lambda: pt.NGramModel(2.5), "whole number"),
     (lambda: pt.NGramModel(1000), "limit is 32"),
@@ -320,3 +347,71 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "scipy.sparse", None)
     with pytest.raises(pt.MissingExtraError, match=r"\.\[scipy\]"):
         TFIDF.matrix.to_scipy()
+
+
+def test_rows_of_counts_are_never_taken_for_tokens():
+    pandas = pytest.importorskip("pandas")
+    matrix = pt.BagOfWords(normalize=False).fit_transform(FOXES, exact=True)
+    expected, dense = BAYES.posterior(FOXES[2]), matrix.to_numpy()
+    frame = pandas.DataFrame(dense.astype(int), ["x", "y", "z"], list(matrix.terms))
+    for model in (
+        BAYES,
+        pt.NaiveBayes().fit(matrix, list("aab")),
+        pt.NaiveBayes().fit(frame, list("aab")),
+    ):
+        for row in (
+            dense[2],
+            dense[2].tolist(),
+            matrix.to_scipy()[[2]],
+            frame.iloc[2][::-1],
+            "Old fox, naps!",
+        ):
+            assert model.posterior(row) == pytest.approx(expected.to_dict())
+        assert model.predict(dense) == model.predict(dense.tolist()) == list("aab")
+    assert pt.TfIdf().fit_transform(frame).documents == ["x", "y", "z"]
+    assert (
+        pt.NaiveBayes().fit(frame, pandas.Series({"z": "b", "y": "a", "x": "a"})).counts
+        == BAYES.counts
+    )
+    with pytest.raises(pt.InputError, match="None of the columns"):
+        BAYES.predict(frame.add_prefix("x"))
+
+
+def test_the_labels_of_frames_and_tables_are_matched():
+    pandas = pytest.importorskip("pandas")
+    emission = pandas.DataFrame({"none": [0.8, 0.1], "umbrella": [0.2, 0.9]}, ["dry", "rain"])
+    hmm = pt.HiddenMarkovModel(HMM.initial, HMM.chain, emission, symbols=HMM.symbols)
+    assert hmm.emission.to_dict() == HMM.emission.to_dict()
+    with pytest.raises(pt.InputError, match="'Dry'"):
+        pt.HiddenMarkovModel(HMM.initial, HMM.chain, emission.rename(str.title))
+    assert pt.MarkovChain(OZ, ["snow", "rain", "nice"]).matrix.to_dict() == OZ.matrix.to_dict()
+    counts = pt.CountTable.from_array(
+        pandas.DataFrame({"y": [1], "x": [9]}), {"d": [0], "t": ["x", "y"]}
+    )
+    assert counts[0, "x"] == 9
+    with pytest.raises(pt.InputError, match="repeated"):
+        pt.CountTable(pandas.Series([2, 3], ["a", "a"]), "w")
+
+
+def test_refitting_an_encoder_changes_no_model():
+    encoder = pt.BytePairEncoder(20).fit(FOXES)
+    model = pt.NaiveBayes(tokenizer=encoder).fit(FOXES, list("aab"))
+    before = model.posterior("old fox")
+    encoder.fit("zzz qqq")
+    assert model.posterior("old fox") == before
+
+
+def test_partial_fit_keeps_names_and_refuses_a_spoiling_batch():
+    assert pt.BagOfWords().fit({10: "x"}).partial_fit({0: "p"}).matrix.documents == [10, 0]
+    model = pt.TfIdf(document_frequencies={"a": 1}, n_documents=3).fit(["a"])
+    with pytest.raises(pt.UnknownLabelError):
+        model.partial_fit(["zzz"])
+    assert model.weight(0, "a") == pytest.approx(math.log(3))
+
+
+def test_times_keep_their_type(tmp_path):
+    days = np.array(["2020-01-01"], "datetime64[ns]")
+    table = pt.CountTable.from_rows(days, "day")
+    assert table[days[0]] == 1
+    with pytest.raises(pt.InputTypeError, match="datetime64"):
+        pt.save(table, tmp_path / "days")

@@ -283,3 +283,15 @@ def test_queries_that_could_not_finish_are_refused():
 def test_marginals_without_a_tree(monkeypatch):
     monkeypatch.setattr(pt.limits, "TABLE_CELLS", 10)
     assert course.burglary().marginals({"Alarm": True})["Burglary"][True] == approx(156670 / 419407)
+
+
+@pytest.mark.parametrize("method", ["rejection", "likelihood_weighting", "gibbs"])
+def test_sampling_a_variable_with_one_state(method):
+    assert pt.BayesianNetwork(nodes=["A"]).fit({"A": [0]}).query("A", method=method) == {0: 1}
+
+
+def test_a_long_chain_with_rows_that_are_never_reached():
+    net = pt.BayesianNetwork(
+        [(i, i + 1) for i in range(2999)], dict.fromkeys(range(3000), (0, 1, 2))
+    )
+    assert net.fit(dict.fromkeys(range(3000), (0, 1))).query(2999) == {0: 0.5, 1: 0.5, 2: 0}

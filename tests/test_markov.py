@@ -112,8 +112,10 @@ def test_entropy_rate_and_mixing_time(chain):
 def test_the_methods_for_large_chains_agree_on_small_ones(chain):
     pytest.importorskip("scipy")
     sparse = pt.MarkovChain(chain.matrix.to_dict()) if not hasattr(chain.matrix, "parts") else chain
+    reversible = chain.is_reversible
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(large, "DENSE_STATES", 0)
+        assert sparse.is_reversible == reversible
         found = sparse.stationary_distributions(), sparse.hitting_times(chain.states[0])
         ends = sparse.absorption_probabilities().to_numpy() if chain.transient_classes() else None
     for a, b in zip(found[0], chain.stationary_distributions()):

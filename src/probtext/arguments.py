@@ -58,7 +58,9 @@ def mapping(value: Any, name: str, example: str) -> Mapping[Any, Any]:
     if isinstance(value, Mapping):
         return value
     if hasattr(value, "items") and getattr(value, "ndim", 1) == 1:
-        return dict(value.items())
+        if len(entries := dict(value.items())) < len(value):
+            raise InputError(f"{name} has a repeated label. Combine those entries first.")
+        return entries
     raise InputTypeError(f"{name} must be a mapping such as {example}, not {brief(value)}.")
 
 
@@ -75,20 +77,29 @@ def collection(values: Any, name: str) -> Iterable[Any]:
             return _by_repr(values)
     if hasattr(values, "columns"):  # iterating over a frame gives its columns
         raise InputTypeError(f"{name} must not be a whole frame. Pass one of its columns.")
-    if isinstance(values, np.ndarray):
+    if isinstance(values, np.ndarray) and not (values.ndim and values.dtype.kind in "mM"):
         return collection(values.tolist(), name)
     return values
+
+
+def in_order(values: Any, name: str) -> Iterable[Any]:
+    """`values` as an iterable whose positions mean something, as those of a set or dict do not."""
+    if isinstance(values, set | frozenset | Mapping):
+        raise InputTypeError(
+            f"{name} must be a list, since the order matters, not {brief(values)}."
+        )
+    return collection(values, name)
 
 
 def _by_repr(values: Iterable[Any]) -> list[Any]:
     return sorted(values, key=lambda v: repr(_by_repr(v) if isinstance(v, Set) else v))
 
 
-def one_or_many(value: Any, known: Collection[Hashable]) -> list[Any]:
+def one_or_many(value: Any, known: Collection[Hashable], ordered: bool = False) -> list[Any]:
     """A list of labels from one label or from several. A known label is always one label."""
     if isinstance(value, str) or not isinstance(value, Iterable) or cast(Any, value) in known:
         return [value]
-    return list(collection(value, "labels"))
+    return list((in_order if ordered else collection)(value, "labels"))
 
 
 def random_generator(seed: Seed) -> "np.random.Generator":

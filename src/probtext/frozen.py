@@ -27,6 +27,11 @@ class Frozen:
             raise ImmutableError(f"{type(self).__name__}.{name} cannot change. Make a new one.")
         attributes[name] = read_only(value)
 
+    def __delattr__(self, name: str) -> None:
+        if name[0] != "_":
+            raise ImmutableError(f"{type(self).__name__}.{name} cannot be deleted.")
+        object.__delattr__(self, name)
+
     def __getstate__(self) -> dict[str, Any]:
         # Caches are rebuilt on demand, and some of them cannot be pickled.
         return {

@@ -15,7 +15,7 @@ from probtext.core.conditional import ConditionalTable, GivenTable, describe
 from probtext.core.counts import CountTable
 from probtext.core.numbers import Label
 from probtext.core.vocabulary import Vocabulary
-from probtext.errors import InputError, brief
+from probtext.errors import InputError, brief, listing
 
 
 def dag_from_edges(edges: Iterable[tuple[Label, Label]], nodes: Iterable[Label]) -> Dag:
@@ -92,10 +92,13 @@ def given_tables(cpts: Any, parents: Any, states: Any) -> list[ConditionalTable]
     nodes = Vocabulary(cpts.keys())
     nodes.require_all(list(parents), "a variable with a table")
     families = {
-        n: Vocabulary.declared(one_or_many(parents.get(n, []), nodes), f"the parents of {n!r}")
+        n: Vocabulary.declared(
+            one_or_many(parents.get(n, []), nodes, ordered=True), f"the parents of {n!r}"
+        )
         for n in nodes
     }
-    labels, rows = declared_states(states, nodes), {}
+    declared = declared_states(states, nodes)
+    labels, rows = dict(declared), {}
     for node, family in families.items():
         nodes.require_all(family, "a variable with a table")
         table = mapping(cpts[node], f"The table of {node!r}", '{"yes": 0.2, "no": 0.8}')
@@ -113,7 +116,21 @@ def given_tables(cpts: Any, parents: Any, states: Any) -> list[ConditionalTable]
             node, Vocabulary(state for row in rows[node].values() for state in row)
         ):
             raise InputError(f"The table of {node!r} is empty.")
+        if node not in declared and any(
+            len(row) < len(labels[node]) for row in rows[node].values()
+        ):
+            _check_case(node, labels[node])
     return [_given_table([*families[n], n], labels, rows[n]) for n in nodes]
+
+
+def _check_case(node: Label, states: Vocabulary) -> None:
+    """A row may leave out states, so "Yes" for "yes" in one row would silently be a new state."""
+    texts = [state.casefold() for state in states if isinstance(state, str)]
+    if len(set(texts)) < len(texts):
+        raise InputError(
+            f"The rows of {node!r} have states that differ only by case: {listing(states)}. "
+            "Correct them, or declare them with states=."
+        )
 
 
 def _given_table(

@@ -50,6 +50,10 @@ def read_data(
             raise unknown_label(
                 absent[0], names, "a column of the data", "Each variable needs one."
             )
+        spare = {str(name).casefold(): name for name in names if name not in nodes}
+        for node in absent:  # or its evidence would be dropped in silence
+            if str(node).casefold() in spare:
+                raise unknown_label(spare[str(node).casefold()], nodes, "a variable")
         columns = {node: get(node) for node in nodes if node in names}
     if len(lengths := {len(column.codes) for column in columns.values()}) > 1:
         raise InputError(f"The columns have different lengths: {sorted(lengths)}.")

@@ -82,7 +82,7 @@ def forward(
 
 
 def _batches(samples: int, nodes: Collection[int]) -> Iterator[int]:
-    size = max(1, min(200_000, 10_000_000 // len(nodes)))
+    size = max(1, min(200_000, 10_000_000 // (len(nodes) + 1)))
     return (min(size, samples - done) for done in range(0, samples, size))
 
 

@@ -59,13 +59,21 @@ class Tables(Frozen):
 
     @cached_property
     def undefined(self) -> dict[int, Factor]:
-        """For each node that has rows of 0/0, a factor that is true on those rows."""
-        masks = {node: ~cpt.defined() for node, cpt in enumerate(self.cpts)}
-        return {
-            n: self._shaped(n, mask.repeat(self.sizes[n]))
-            for n, mask in masks.items()
-            if mask.any()
-        }
+        """For each node with rows of 0/0 that might be reached, a factor that is true on them."""
+        if all(cpt.defined().all() for cpt in self.cpts):
+            return {}
+        # A row cannot be reached if it needs a state that no reachable row above it allows.
+        possible: dict[int, Array] = {}
+        found = {}
+        for node in self.dag.order:
+            cpt, rows = self.cpts[node], np.ones(1, bool)
+            for parent in self.dag.parents[node]:
+                rows = np.outer(rows, possible[parent]).ravel()
+            undefined = rows & ~cpt.defined()
+            possible[node] = np.asarray(cpt.dense(float)[rows].any(axis=0) | undefined.any())
+            if undefined.any():
+                found[node] = self._shaped(node, undefined.repeat(self.sizes[node]))
+        return found
 
     def zeros(self, node: int) -> frozenset[int]:
         """The states of a node that have probability 0 in some row."""

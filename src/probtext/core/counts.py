@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from probtext import limits
-from probtext.arguments import collection, mapping, one_or_many, whole
-from probtext.core.given import grid_of, numbers
+from probtext.arguments import collection, in_order, mapping, one_or_many, whole
+from probtext.core.given import numbers
+from probtext.core.grids import arranged
 from probtext.core.kernels import ID, RowIndex, count_rows
 from probtext.core.labelled import Convertible, pandas_index
 from probtext.core.numbers import Array, Given, Label, Number, plain
@@ -67,7 +68,9 @@ class CountTable(Convertible):
         >>> CountTable.from_rows(["a", "b", "a"], axes="letter").to_dict()
         {'a': 2, 'b': 1}
         """
-        names = Vocabulary.declared(one_or_many(axes, ()), "axes")
+        if isinstance(rows, Mapping | CountTable):
+            raise InputTypeError("These rows have counts already. Use pt.CountTable(counts, axes).")
+        names = Vocabulary.declared(one_or_many(axes, (), ordered=True), "axes")
         if not names:
             raise InputError('Name at least one axis, as in axes=("previous", "word").')
         declared = mapping({} if labels is None else labels, "labels", '{"word": ["a", "b"]}')
@@ -80,7 +83,7 @@ class CountTable(Convertible):
             vocabularies[i], columns[i] = target, ids[columns[i]]
         if weights is None:
             return cls.from_codes(names, vocabularies, columns)
-        amounts = numbers(collection(weights, "weights"), lambda i: f"The count of row {i}")
+        amounts = numbers(in_order(weights, "weights"), lambda i: f"The count of row {i}")
         if len(amounts) != len(columns[0]):
             raise InputError(f"There are {len(columns[0])} rows but {len(amounts)} weights.")
         return cls.from_codes(names, vocabularies, columns, amounts)
@@ -96,9 +99,14 @@ class CountTable(Convertible):
         labels = mapping(labels, "labels", '{"document": [0, 1], "term": ["a", "b"]}')
         if not labels:
             raise InputError("labels must name at least one axis.")
-        vocabularies = [Vocabulary.declared(x, f"the labels of {a!r}") for a, x in labels.items()]
+        vocabularies = [
+            Vocabulary.declared(in_order(x, "labels"), f"the labels of {a!r}")
+            for a, x in labels.items()
+        ]
         shape = tuple(map(len, vocabularies))
-        amounts = numbers(grid_of(counts, shape, "counts"), lambda i: f"Count number {i + 1}")
+        amounts = numbers(
+            arranged(counts, vocabularies, "counts"), lambda i: f"Count number {i + 1}"
+        )
         cells = amounts.nonzero()[0]
         codes = np.unravel_index(cells, shape)
         return cls.from_codes(Vocabulary(labels.keys()), vocabularies, codes, amounts[cells])

@@ -1,6 +1,5 @@
 """Probabilities that a user gives, rather than ones estimated from counts."""
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from probtext.core.numbers import SMALLEST, Array, Kind, as_fraction, convert
-from probtext.errors import InputError, InputTypeError, brief
+from probtext.errors import InputError
 from probtext.frozen import Frozen
 
 TOLERANCE = 1e-9
@@ -111,21 +110,3 @@ class GivenRows(Frozen):
     def _fractions(self) -> Array:
         entries, bounds = convert(self.given, Fraction).tolist(), self.bounds.tolist()
         return np.array([p for a, b in pairwise(bounds) for p in exact_row(entries[a:b])], object)
-
-
-def grid_of(values: Any, shape: tuple[int, ...] | None, name: str) -> Array:
-    """Nested lists, an array or a frame as an array, with its entries left as they were given."""
-    if hasattr(values, "to_numpy"):
-        values = values.to_numpy()
-    if isinstance(values, list | tuple):
-        try:
-            values = np.array(values, dtype=object)
-        except ValueError:
-            raise InputError(f"The rows of {name} must all have the same length.") from None
-        if values.size and isinstance(values.flat[0], list | tuple | np.ndarray):
-            raise InputError(f"The rows of {name} must all have the same length.")
-    if not isinstance(values, np.ndarray):
-        raise InputTypeError(f"{name} must be a list of rows or an array, not {brief(values)}.")
-    if shape is not None and values.shape not in (shape, (math.prod(shape[:-1]), shape[-1])):
-        raise InputError(f"{name} has shape {values.shape}, but its labels need {shape}.")
-    return np.asarray(values)

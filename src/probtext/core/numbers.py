@@ -114,7 +114,10 @@ def full(shape: int | tuple[int, ...], value: int, kind: Kind) -> Array:
 
 def plain(value: Any) -> Any:
     """A numpy scalar as the Python value that it holds."""
-    return value.item() if isinstance(value, np.generic) else value
+    is_scalar = (
+        isinstance(value, np.generic) and value.dtype.kind not in "mM"
+    )  # times would become ints
+    return value.item() if is_scalar else value
 
 
 def bits(fractions: Iterable[Fraction]) -> int:

@@ -173,7 +173,7 @@ def _checked(label: Any) -> Any:
         raise InputError(f"{label!r} cannot be a label. Drop or fill the missing values first.")
     if type(label) is tuple:
         return tuple(map(_checked, label))
-    return label if isinstance(label, np.datetime64 | np.timedelta64) else plain(label)
+    return plain(label)
 
 
 def _unhashable(labels: Iterable[Any]) -> InputTypeError:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -139,12 +139,13 @@ def _remark(answer: Any, expected: Any, wrong: Difference) -> str | None:
     if comparable and any(found == round(float(right), places) for places in range(2, 12)):
         return "It is rounded too much. Give more digits, or a fraction."
     if isinstance(found, str) and isinstance(right, str):
-        return f"The first {len(commonprefix([found, right]))} characters are right."
+        same = takewhile(lambda pair: pair[0] == pair[1], zip(found, right))
+        return f"The first {len(list(same))} characters are right."
     keys = answer.keys() if isinstance(answer, dict) else ()
     if keys and found is MISSING and isinstance(table := nested(expected), dict):
         firsts = {key[0] if isinstance(key, tuple) and key else key for key in keys}
         if table.keys().isdisjoint(firsts | set(keys)):
-            return f"None of the keys is known: they look like {brief(next(iter(keys)))}. Check their type."
+            return f"No key is known. Check their type: one is {brief(next(iter(keys)))}."
     return None
 
 

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from probtext import limits
-from probtext.arguments import collection, mapping
-from probtext.core.conditional import ConditionalTable
+from probtext.arguments import collection, in_order, mapping
 from probtext.core.counts import CountTable
 from probtext.core.distribution import Distribution
-from probtext.core.given import GivenRows, grid_of, numbers
-from probtext.core.labelled import Matrix
+from probtext.core.given import GivenRows, numbers
+from probtext.core.grids import arranged, as_array, is_numbered, own_labels
 from probtext.core.numbers import Given, Label, as_fraction, convert
 from probtext.core.smoothing import Laplace
 from probtext.core.vocabulary import Vocabulary
@@ -34,32 +33,32 @@ from probtext.text.corpus import (
 
 
 def given_transitions(matrix: Any, states: Iterable[Label] | None) -> Transitions:
-    declared = None if states is None else Vocabulary.declared(states, "states")
-    if isinstance(matrix, Transitions) and (declared is None or declared == matrix.outcomes):
+    matrix = getattr(matrix, "matrix", matrix)  # a chain stands for its matrix
+    by_label = isinstance(matrix, Mapping) and not hasattr(matrix, "tocsr")
+    if states is not None:
+        states = Vocabulary.declared(states if by_label else in_order(states, "states"), "states")
+    if by_label:
+        return _from_mapping(matrix, states)
+    if isinstance(matrix, Transitions) and states in (None, matrix.outcomes):
         return matrix
-    if hasattr(matrix, "columns") and hasattr(matrix, "index") and not callable(matrix.index):
-        matrix, declared = _from_frame(matrix, declared)
-    elif isinstance(matrix, ConditionalTable | Matrix):
-        matrix = matrix.to_dict()
-    if isinstance(matrix, Mapping) and not hasattr(matrix, "tocsr"):
-        return _from_mapping(matrix, declared)
-    grid = matrix if hasattr(matrix, "tocsr") else grid_of(matrix, None, "the transition matrix")
-    if len(grid.shape) != 2 or grid.shape[0] != grid.shape[1] or not grid.shape[0]:
+    shape = matrix.shape if hasattr(matrix, "shape") else as_array(matrix, "The matrix").shape
+    if len(shape) != 2 or shape[0] != shape[1] or not shape[0]:
         raise InputError(
-            f"A transition matrix must be square and not empty, but its shape is {grid.shape}."
+            f"A transition matrix must be square and not empty, but its shape is {shape}."
         )
-    labels = Vocabulary.of_distinct(range(grid.shape[0])) if declared is None else declared
-    if len(labels) != grid.shape[0]:
-        raise InputError(
-            f"The matrix has {grid.shape[0]} rows, but there are {len(labels)} states."
-        )
+    named = [labels for labels in own_labels(matrix) if labels and not is_numbered(labels)]
+    labels = (
+        next(iter(named), Vocabulary.of_distinct(range(shape[0]))) if states is None else states
+    )
+    if len(labels) != shape[0]:
+        raise InputError(f"The matrix has {shape[0]} rows, but there are {len(labels)} states.")
     if hasattr(matrix, "tocsr"):
         rows = matrix.tocsr(copy=True)
         rows.sum_duplicates()
         return _listed(labels, rows.indices, rows.data, rows.indptr)
-    limits.check_cells(
-        grid.size, "This matrix", "Give it as a scipy sparse matrix, or a dict of dicts."
-    )
+    remedy = "Give it as a scipy sparse matrix, or a dict of dicts."
+    limits.check_cells(len(labels) ** 2, "This matrix", remedy)
+    grid = arranged(matrix, [labels, labels], "The matrix")
     try:
         return DenseTransitions(AXES, [labels, labels], grid)
     except InputError as error:
@@ -74,26 +73,6 @@ def given_transitions(matrix: Any, states: Iterable[Label] | None) -> Transition
 def _is_column_stochastic(grid: Any) -> bool:
     columns = convert(numbers(grid, str), float).reshape(grid.shape).sum(axis=0)
     return bool(np.allclose(columns, 1, rtol=0, atol=1e-9))
-
-
-def _from_frame(frame: Any, declared: Vocabulary | None) -> tuple[Any, Vocabulary | None]:
-    """A pandas frame's numbers, with rows and columns matched up by label."""
-    rows, columns = (
-        Vocabulary.declared(list(frame.index), "the rows"),
-        Vocabulary.declared(list(frame.columns), "the columns"),
-    )
-    numbered = list(range(len(rows)))
-    if rows == numbered and columns == numbered:
-        return frame.to_numpy(), declared
-    rows = columns if rows == numbered and set(columns) != set(numbered) else rows
-    states = rows if declared is None else declared
-    if not len(states) == len(rows) == len(columns):
-        raise InputError("The frame needs one row and one column for each state.")
-    order = np.ix_(
-        rows.require_all(states, "a row of the frame"),
-        columns.require_all(states, "a column of the frame"),
-    )
-    return frame.to_numpy()[order], states
 
 
 def _from_mapping(matrix: Mapping[Any, Any], declared: Vocabulary | None) -> Transitions:
@@ -186,7 +165,7 @@ def start_distribution(start: Any, states: Vocabulary) -> Distribution:
         probabilities[states.require(start, "a state")] = 1
         return Distribution.of(states, probabilities)
     if not hasattr(start, "items"):
-        if len(listed := list(collection(start, "start"))) != len(states):
+        if len(listed := list(in_order(start, "start"))) != len(states):
             raise InputError(
                 f"{brief(start)} is neither a state nor a probability for each of the "
                 f"{len(states)} states."

@@ -213,7 +213,7 @@ class ExplainChain(Explain):
 
 
 def _by_weight(p: Array, room: int) -> list[int]:
-    """The states with positive probability: in order or, if they do not all fit, likeliest first."""
+    """The states with positive probability: in order or, if too many, likeliest first."""
     ids = p.nonzero()[0]
     ordered: list[int] = (
         ids if len(ids) <= room else ids[np.argsort(-p[ids], kind="stable")]

@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from probtext import limits
-from probtext.arguments import Seed, flag, mapping, random_generator, whole
+from probtext.arguments import Seed, flag, in_order, mapping, random_generator, whole
 from probtext.core.conditional import ConditionalTable, GivenTable
 from probtext.core.counts import CountTable
 from probtext.core.distribution import Distribution, invert
-from probtext.core.given import grid_of
+from probtext.core.grids import arranged, as_array, own_labels
 from probtext.core.labelled import FrozenMap, Matrix
 from probtext.core.numbers import (
     WIDE,
@@ -76,9 +76,7 @@ class HiddenMarkovModel(Viewable):
         states: Iterable[Label] | None = None,
         symbols: Iterable[Label] | None = None,
     ) -> None:
-        self.chain = MarkovChain(
-            transition.matrix if isinstance(transition, MarkovChain) else transition, states
-        )
+        self.chain = MarkovChain(transition, states)
         self.states, self.transition = self.chain.states, self.chain.matrix
         self.initial = building.start_distribution(initial, self.states)
         self.emission = _emission_table(emission, self.states, symbols)
@@ -286,32 +284,22 @@ def _pair(item: Any) -> Any:
 
 
 def _emission_table(emission: Any, states: Vocabulary, symbols: Any) -> ConditionalTable:
-    declared = None if symbols is None else Vocabulary.declared(symbols, "symbols")
-    if isinstance(emission, ConditionalTable):
-        if emission.vocabularies[:-1] == (states,) and declared in (None, emission.outcomes):
-            if not (defined := emission.defined()).all():
-                raise emission.undefined_error([int(defined.argmin())])
-            return emission
-        emission = emission.to_dict(exact=True)
-    if (
-        hasattr(emission, "iterrows")
-        and set(emission.index) == set(states)
-        and list(emission.columns) != list(range(emission.shape[1]))
-    ):
-        emission = emission.to_dict("index")
+    if symbols is not None:
+        listed = symbols if isinstance(emission, Mapping) else in_order(symbols, "symbols")
+        symbols = Vocabulary.declared(listed, "symbols")
     if isinstance(emission, Mapping):
         states.require_all(list(emission), "a state")
-        rows = [
-            mapping(emission.get(s), f"The emission row of {s!r}", '{"U": 0.9, "N": 0.1}')
-            for s in states
-        ]
-        return GivenTable.from_rows(
-            AXES, [states, declared or Vocabulary(x for row in rows for x in row)], rows
+        example = '{"U": 0.9, "N": 0.1}'
+        rows = [mapping(emission.get(s), f"The emission row of {s!r}", example) for s in states]
+        symbols = symbols or Vocabulary(x for row in rows for x in row)
+        return GivenTable.from_rows(AXES, [states, symbols], rows)
+    symbols = symbols or own_labels(emission)[-1]
+    if isinstance(emission, ConditionalTable) and emission.vocabularies == (states, symbols):
+        if not (defined := emission.defined()).all():
+            raise emission.undefined_error([int(defined.argmin())])
+        return emission
+    if symbols is None:
+        symbols = Vocabulary.of_distinct(
+            range(np.atleast_1d(as_array(emission, "emission")).shape[-1])
         )
-    if hasattr(emission, "iterrows") and set(emission.index) == set(states):
-        emission = emission.loc[list(states)]
-    grid = grid_of(emission, None, "emission")
-    declared = declared or Vocabulary.of_distinct(range(grid.shape[-1] if grid.ndim else 0))
-    return GivenTable(
-        AXES, [states, declared], grid_of(grid, (len(states), len(declared)), "emission")
-    )
+    return GivenTable(AXES, [states, symbols], arranged(emission, [states, symbols], "emission"))

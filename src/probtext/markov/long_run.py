@@ -96,19 +96,17 @@ class LongRun(Frozen):
     @property
     def is_reversible(self) -> bool:
         """Whether π_i M_ij = π_j M_ji, to a relative 1e-9, for every stationary distribution π."""
-        pi = np.full(len(self.states), -np.inf)  # as logs, so that rare states are checked too
+        if is_large(self.matrix, float):
+            # A matrix of flows is symmetric just when it acts alike from either side.
+            pi = sum(p.array for p in self.stationary_distributions())
+            v = np.random.default_rng(0).random(len(self.states))
+            forth, back = pi * self.matrix.pull(v), self.matrix.step(pi * v, float)
+            return bool(np.allclose(forth, back, rtol=1e-9, atol=1e-250))
+        logs = np.full(len(self.states), -np.inf)  # as logs, so that rare states are checked too
         for states in self.structure.recurrent:
-            pi[states] = [log(p) for p in by_elimination(self.matrix, states, float, wide=True)]
-        if is_large(self.matrix, float) and self.matrix.edges.size == len(pi):
-            i, j = self.matrix.edges[1:3]
-        else:
-            i, j = self.matrix.dense(float).nonzero()
-        forth, back = (pi[a] + log(self.matrix.entries([a, b], float)) for a, b in ((i, j), (j, i)))
-        # A large chain's π is in floats, which say nothing of flows below their range.
-        floor = -600 if is_large(self.matrix, float) else -np.inf
-        return bool(
-            np.allclose(np.maximum(forth, floor), np.maximum(back, floor), rtol=0, atol=1e-9)
-        )
+            logs[states] = [log(p) for p in by_elimination(self.matrix, states, float, wide=True)]
+        flows = logs[:, None] + log(self.matrix.dense(float))
+        return bool(np.allclose(flows, flows.T, rtol=0, atol=1e-9))
 
     def _stationary_on(self, states: Array, kind: Kind) -> Array:
         pi = full(len(self.states), 0, kind)

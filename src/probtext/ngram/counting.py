@@ -29,7 +29,8 @@ def batches(
     """A corpus in batches, checked for the usual mistakes."""
     items = corpus_items(corpus, progress)
     if boundaries and isinstance(corpus, str):
-        items = iter(sentences(corpus))
+        # A rule such as *** has no words, and was never meant as a sentence.
+        items = (s for s in sentences(corpus) if any(map(str.isalnum, s)) or tokenizer(s))
     texts = sequences = longest = 0
     for batch in encode_corpus(items, keeping_markers(tokenizer), BATCH_TOKENS):
         if boundaries and any(marker in batch.vocabulary.labels for marker in (START, END)):

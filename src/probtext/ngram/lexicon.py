@@ -60,8 +60,9 @@ class Lexicon(Frozen):
     def ids_of(self, tokens: Vocabulary) -> Array:
         ids = self.symbols.find_all(tokens)
         if len(ids) and ids.min() < 0:
-            if self.unk < 0:
-                raise self._unknown(tokens[int(ids.argmin())])
+            for token in tokens.decode(np.flatnonzero(ids < 0)):
+                if self.unk < 0 or token in (START, END):
+                    raise self._unknown(token)
             ids[ids < 0] = self.unk
         return ids
 

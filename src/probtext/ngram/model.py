@@ -151,6 +151,10 @@ class NGramModel(LanguageModel):
         model = cls(max(given), smoothing, **settings)
         size = None if vocabulary_size is None else whole(vocabulary_size, "vocabulary_size", 1)
         excerpt = Excerpt(totals is not None, size) if totals is not None or size else None
+        if totals is not None and model.unk:
+            raise InputError(
+                "An excerpt does not list every word, so unk=True would invent counts."
+            )
         tables = completed(given, totals, model.declared, model.boundaries, model.unk)
         return model.with_counted(Counted([[table] for table in tables], False, excerpt))
 

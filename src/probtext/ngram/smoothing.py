@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from probtext.arguments import collection
+from probtext.arguments import in_order
 from probtext.core.counts import CountTable
 from probtext.core.given import GivenRows
 from probtext.core.numbers import Array, Given, Value, as_fraction
@@ -65,7 +65,7 @@ class Interpolation(Recursive):
 
     def __init__(self, weights: Iterable[Given] | None = None) -> None:
         if weights is not None:
-            listed = list(collection(weights, "weights"))
+            listed = list(in_order(weights, "weights"))
             given = GivenRows(listed, np.array([0, len(listed)]), lambda _: "weights")
             weights = given.row(0, Fraction).tolist()
         self.weights = None if weights is None else tuple(map(Fraction, weights))

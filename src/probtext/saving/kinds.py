@@ -168,14 +168,14 @@ def _vectorizer(model: type[vectorizer.Vectorizer]) -> Kind:
         return {
             "settings": thing.get_params(),
             "counts": fitted and fitted.seen,
-            "texts": bool(fitted and fitted.texts),
+            "source": fitted and fitted.source,
         }
 
-    def build(settings: dict[str, Any], counts: CountTable | None, texts: bool) -> Any:
+    def build(settings: dict[str, Any], counts: CountTable | None, source: str) -> Any:
         thing = model(**settings)
         if counts is not None:
             _require(counts.axes == AXES and counts.shape[0], "counts")
-            thing._fitted = vectorizer.Fitted((counts,), texts)
+            thing._fitted = vectorizer.Fitted((counts,), source)
         return thing
 
     return Kind(model.__name__, fields, build)

@@ -9,13 +9,14 @@ import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import chain, pairwise
 from typing import Any, Self
 
 from probtext.arguments import collection, whole
 from probtext.core.counts import CountTable
 from probtext.core.vocabulary import Vocabulary
-from probtext.errors import InputError, NotFittedError, brief
+from probtext.errors import ImmutableError, InputError, NotFittedError, brief
 from probtext.show.grid import MOST_ROWS, Grid
 from probtext.show.view import Viewable
 from probtext.text.corpus import corpus_items
@@ -84,6 +85,8 @@ class BytePairEncoder(Viewable):
     (['s', 'low'], 'slow')
     """
 
+    _is_snapshot = False
+
     def __init__(self, n_merges: int = 1000) -> None:
         self.n_merges = whole(n_merges, "n_merges")
         self._learned: list[tuple[Pair, int]] | None = None
@@ -97,8 +100,19 @@ class BytePairEncoder(Viewable):
         words = [list(_bytes(chunk)) for chunk in table]
         return self.with_merges(learn_merges(words, table.counts.tolist(), self.n_merges))
 
+    def snapshot(self) -> "BytePairEncoder":
+        """A copy that can never be fitted again. This is what a model keeps as its tokenizer."""
+        self._require_fitted()
+        if self._is_snapshot:
+            return self
+        snapshot = copy(self)
+        snapshot._is_snapshot = True
+        return snapshot
+
     def with_merges(self, learned: Sequence[tuple[Pair, int]]) -> Self:
         """Take these (pair of ids, count) merges as the fitted state."""
+        if self._is_snapshot:
+            raise ImmutableError("This encoder belongs to a model. Fit a new BytePairEncoder.")
         pieces = [bytes([i]) for i in range(256)]
         for (first, second), _ in learned:
             if (

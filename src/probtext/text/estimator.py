@@ -53,5 +53,7 @@ class Estimator(Viewable):
 
     def _summary(self) -> str:
         defaults = self._defaults()
-        changed = (f"{k}={brief(v)}" for k, v in self.get_params().items() if v != defaults[k])
+        changed = (
+            f"{k}={brief(v)}" for k, v in self.get_params().items() if repr(v) != repr(defaults[k])
+        )
         return f"{type(self).__name__}({', '.join(changed)})"

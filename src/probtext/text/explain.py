@@ -135,7 +135,7 @@ class ExplainNaiveBayes(Explain):
 
     def _joints(self, work: Working, document: Any) -> list[Term]:
         model = self._model
-        counts, prior = model._count_one(document), model.prior(exact=True)
+        counts, prior = model._count(document, one=True), model.prior(exact=True)
         if not len(counts):
             work.note("The document has no known term.")
         joints = []

@@ -52,6 +52,10 @@ class TermMatrix(Convertible):
             collection,
             exact,
         )
+        if settings.tf == "log" and counts.counts.min(initial=1) < 1:
+            raise InputError(
+                'tf="log" needs counts of at least 1, or its weights could be negative.'
+            )
         self.documents, self.terms = counts.vocabularies
         self.rows = SparseRows(counts.codes, counts.shape)
         weights = self.unscaled(number_type(exact))

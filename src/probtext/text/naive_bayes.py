@@ -14,23 +14,22 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 
 from probtext import limits
-from probtext.arguments import choice, collection, whole
+from probtext.arguments import choice, in_order, mapping, whole
 from probtext.core.counts import CountTable
 from probtext.core.distribution import Distribution
 from probtext.core.estimated import EstimatedTable
+from probtext.core.grids import is_numbered
 from probtext.core.labelled import Values
 from probtext.core.numbers import Array, Given, Kind, Label, Number, convert, from_log, log, product
 from probtext.core.smoothing import ADD_ONE, Laplace, additive, estimate, normalize
 from probtext.core.vocabulary import Encoder, Vocabulary
 from probtext.errors import ImpossibleEvidenceError, InputError, listing
 from probtext.show.grid import Grid
-from probtext.text.corpus import query_tokenizer
+from probtext.text.documents import Reader, is_rows_of_numbers
 from probtext.text.estimator import Estimator
 from probtext.text.terms import (
-    as_counts,
     check_spelling,
     checked_range,
-    count_terms,
     declared_terms,
     with_terms,
 )
@@ -87,16 +86,13 @@ class NaiveBayes(Estimator):
 
     def fit(self, documents: Any, labels: Iterable[Label], *, progress: bool = False) -> Self:
         """Count the terms of each class. `labels` gives each document's class."""
-        if _is_rows_of_numbers(documents) and self.vocabulary is None:
+        if is_rows_of_numbers(documents) and self.vocabulary is None:
             raise InputError(
                 "These rows of numbers could be counts or token ids. For counts, pass "
                 "np.array(rows). For token ids, declare them with vocabulary=."
             )
-        counts, source = as_counts(documents, self.vocabulary), "counts"
-        if counts is None:
-            tokenizer = query_tokenizer(self.tokenizer, fitted_on_texts=True)
-            counts, texts = count_terms(documents, tokenizer, self.ngram_range, progress=progress)
-            source = "texts" if texts else "tokens"
+        reader = Reader(self.tokenizer, self.ngram_range, self.vocabulary)
+        counts, source = reader.read(documents, progress=progress)
         if self.vocabulary is not None:
             check_spelling(self.vocabulary, counts.vocabularies[1])
             counts = with_terms(counts, self.vocabulary)
@@ -155,9 +151,7 @@ class NaiveBayes(Estimator):
         fitted: Fitted = self._fitted
         table = fitted.terms
         if self.kind == "multinomial":
-            table.terms(
-                [class_id], 0
-            )  # raises if the class has no tokens and there is no smoothing
+            table.terms([class_id], 0)  # raises if the class's row is 0/0
             return table.entries([np.full(len(terms), class_id), terms], kind)
         documents = fitted.classes.counts.item(class_id)
         holding = table.counts_at([np.full(len(terms), class_id), terms])[0]
@@ -171,30 +165,10 @@ class NaiveBayes(Estimator):
         p: Number = self._term_probs(class_id, terms, Fraction if exact else float).item()
         return p
 
-    def _count(self, documents: Any) -> CountTable:
-        fitted: Fitted = self._require_fitted()
-        if fitted.source == "counts" and _is_rows_of_numbers(documents):
-            documents = np.array(documents)
-        counts = as_counts(documents, self.terms)
-        if counts is None:
-            if fitted.source == "counts" and self.terms == list(range(len(self.terms))):
-                raise InputError(
-                    "This classifier was fitted on a matrix, so it needs rows of counts."
-                )
-            tokenizer = query_tokenizer(self.tokenizer, fitted.source == "texts")
-            counts = count_terms(documents, tokenizer, self.ngram_range).counts
-        counts = with_terms(counts, self.terms)
+    def _count(self, documents: Any, one: bool = False) -> CountTable:
+        reader = Reader(self.tokenizer, self.ngram_range, self.terms, self._fitted.source)
+        counts = reader.known_in_one(documents) if one else reader.known(documents)
         return counts.presence() if self.kind == "bernoulli" else counts
-
-    def _count_one(self, document: Any) -> CountTable:
-        if isinstance(document, np.ndarray) and document.ndim == 1:
-            document = document.tolist()
-        counts = self._count(document if getattr(document, "ndim", 1) == 2 else [document])
-        if counts.shape[0] != 1:
-            raise InputError(
-                f"Expected one document, not {counts.shape[0]}. For many, use predict_proba."
-            )
-        return counts
 
     def _log_joints(self, counts: CountTable) -> Array:
         """ln P(class, document) as a (documents, classes) array. Logs never underflow."""
@@ -204,11 +178,8 @@ class NaiveBayes(Estimator):
         )
         c = convert(counts.counts, float)
         # With many tokens it is cheaper to estimate each term once, and look the tokens up.
-        wanted, at = (
-            (np.arange(len(self.terms)), terms)
-            if len(terms) > len(self.terms) // 4
-            else (terms, slice(None))
-        )
+        many = len(terms) > len(self.terms) // 4
+        wanted, at = (np.arange(len(self.terms)), terms) if many else (terms, slice(None))
         scores = np.tile(log(self.prior().array), (size, 1))
         for k in range(len(self.classes)):
             scores[:, k] += np.bincount(
@@ -256,12 +227,12 @@ class NaiveBayes(Estimator):
 
     def log_joint(self, document: Any) -> Values:
         """ln P(class, document) for each class."""
-        return Values(self.classes, self._log_joints(self._count_one(document))[0])
+        return Values(self.classes, self._log_joints(self._count(document, one=True))[0])
 
     def joint(self, document: Any, *, exact: bool = False) -> Values:
         """P(class) × P(document | class) for each class."""
         if exact:
-            return Values(self.classes, self._exact_joints(self._count_one(document)))
+            return Values(self.classes, self._exact_joints(self._count(document, one=True)))
         joints = [from_log(x, "log_joint") for x in self.log_joint(document).array]
         return Values(self.classes, np.array(joints))
 
@@ -277,7 +248,7 @@ class NaiveBayes(Estimator):
 
     def posterior(self, document: Any, *, exact: bool = False) -> Distribution:
         """P(class | document), for one text, list of tokens or row of counts."""
-        counts = self._count_one(document)
+        counts = self._count(document, one=True)
         p = self._posteriors(counts)[0]
         return Distribution.of(self.classes, normalize(self._exact_joints(counts)) if exact else p)
 
@@ -334,10 +305,12 @@ class NaiveBayes(Estimator):
 
 
 def _encode_classes(labels: Any, documents: Vocabulary) -> tuple[Vocabulary, Array]:
+    if hasattr(labels, "iloc") and labels.ndim == 1 and not is_numbered(documents):
+        labels = labels if labels.index.dtype.kind in "iu" else mapping(labels, "labels", "")
     if isinstance(labels, Mapping):
         Vocabulary(labels.keys()).require_all(documents, "among the keys of labels")
         labels = [labels[name] for name in documents]
-    labels = list(collection(labels, "labels"))
+    labels = list(in_order(labels, "labels"))
     if len(labels) != len(documents):
         raise InputError(f"There are {len(documents)} documents but {len(labels)} labels.")
     encoder = Encoder()
@@ -345,13 +318,3 @@ def _encode_classes(labels: Any, documents: Vocabulary) -> tuple[Vocabulary, Arr
     if None in (classes := encoder.vocabulary()):
         raise InputError(f"Document {documents[labels.index(None)]!r} has no label. Drop it first.")
     return classes, ids
-
-
-def _is_rows_of_numbers(documents: Any) -> bool:
-    return (
-        isinstance(documents, list | tuple)
-        and all(isinstance(row, list | tuple | np.ndarray) for row in documents)
-        and len({len(row) for row in documents}) == 1
-        and len(documents[0]) > 0
-        and all(isinstance(x, Real) for row in documents for x in row)
-    )

@@ -8,7 +8,6 @@ import numpy as np
 from probtext import limits
 from probtext.arguments import whole
 from probtext.core.counts import CountTable
-from probtext.core.given import numbers
 from probtext.core.kernels import ID, rank_rows
 from probtext.core.numbers import Array
 from probtext.core.vocabulary import Encoder, Vocabulary
@@ -20,10 +19,10 @@ AXES = ("document", "term")
 
 
 class Documents(NamedTuple):
-    """A table over (document, term), and whether any of the documents were texts."""
+    """A table over (document, term), and what it was made from: "texts", "tokens" or "counts"."""
 
     counts: CountTable
-    texts: bool
+    source: str
 
 
 def checked_order(n: object, name: str) -> int:
@@ -35,9 +34,8 @@ def checked_order(n: object, name: str) -> int:
 def checked_range(ngram_range: Any) -> tuple[int, int]:
     if not isinstance(ngram_range, tuple | list) or len(ngram_range) != 2:
         raise InputError(f"ngram_range must be a pair such as (1, 2), not {brief(ngram_range)}.")
-    if checked_order(ngram_range[0], "ngram_range[0]") > checked_order(
-        ngram_range[1], "ngram_range[1]"
-    ):
+    low, high = (checked_order(n, "A length in ngram_range") for n in ngram_range)
+    if low > high:
         raise InputError(f"ngram_range must give the shorter length first, not {ngram_range}.")
     return tuple(ngram_range)
 
@@ -62,7 +60,8 @@ def count_terms(
         joiner = "" if getattr(tokenizer, "unit", None) == "char" or tokenizer is list else " "
         terms, ids, starts = _ngram_terms(batch, ngram_range, joiner)
         documents = documents[starts]
-    return Documents(CountTable.from_codes(AXES, [names, terms], [documents, ids]), batch.texts > 0)
+    counts = CountTable.from_codes(AXES, [names, terms], [documents, ids])
+    return Documents(counts, "texts" if batch.texts else "tokens")
 
 
 def _ngram_terms(
@@ -115,9 +114,8 @@ def with_terms(counts: CountTable, terms: Vocabulary) -> CountTable:
 def declared_terms(vocabulary: Any) -> Vocabulary:
     """A declared vocabulary: a list of terms, or scikit-learn's mapping from term to column."""
     if isinstance(vocabulary, Mapping):
-        if sorted(whole(i, "A term's column") for i in vocabulary.values()) != list(
-            range(len(vocabulary))
-        ):
+        columns = sorted(whole(i, "A term's column") for i in vocabulary.values())
+        if columns != list(range(len(columns))):
             raise InputError("A vocabulary that is a mapping must give the columns 0, 1, 2, ...")
         vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
     if not (terms := Vocabulary.declared(vocabulary, "vocabulary")):
@@ -130,50 +128,10 @@ def declared_terms(vocabulary: Any) -> Vocabulary:
 def check_spelling(declared: Vocabulary, seen: Vocabulary) -> None:
     """Refuse a declared term, such as "Groot", that the corpus only has in lower case."""
     for term in declared:
-        if isinstance(term, str) and term not in seen:
-            lower = term.lower()
-            if (
-                lower in seen
-                and lower not in declared
-                and all(str(t) == str(t).lower() for t in seen)
-            ):
-                raise InputError(
-                    f"The vocabulary has {term!r}, but the tokens are in lower case ({lower!r}). "
-                    "Declare it in lower case, or use tokenizer=pt.Tokenizer(lowercase=False)."
-                )
-
-
-def as_counts(matrix: Any, terms: Vocabulary | None = None) -> CountTable | None:
-    """A matrix of counts as a table over (document, term). None if it is not such a matrix."""
-    if hasattr(matrix, "to_table"):
-        matrix = matrix.to_table()
-    if isinstance(matrix, CountTable):
-        if len(matrix.axes) != 2:
-            raise InputError("A table of counts needs two axes: the documents, then the terms.")
-        table = matrix.keep(*AXES) if matrix.axes == AXES[::-1] else matrix
-        return CountTable.from_sorted(AXES, table.vocabularies, table.codes, table.counts)
-    names = (
-        Vocabulary.declared(list(matrix.columns), "the columns")
-        if hasattr(matrix, "columns")
-        else None
-    )
-    dense = matrix if names is None else matrix.to_numpy()
-    if hasattr(matrix, "tocoo") and matrix.ndim == 2:
-        entries = matrix.tocoo()
-        codes: Sequence[Array] = entries.row, entries.col
-        values = entries.data
-    elif isinstance(dense, np.ndarray) and dense.ndim == 2 and dense.dtype.kind in "biuf":
-        dense = np.asarray(dense)
-        codes = dense.nonzero()
-        values = dense[codes]
-    else:
-        return None
-    rows, columns = matrix.shape
-    if names is None and terms is not None and len(terms) != columns:
-        raise InputError(f"The matrix has {columns} columns, but there are {len(terms)} terms.")
-    labels = [
-        Vocabulary.of_distinct(range(rows)),
-        names or terms or Vocabulary.of_distinct(range(columns)),
-    ]
-    weights = numbers(values, lambda i: f"The count in row {codes[0][i]}, column {codes[1][i]}")
-    return CountTable.from_codes(AXES, labels, codes, weights)
+        lower = term.lower() if isinstance(term, str) else term
+        lowered = term not in seen and lower in seen and lower not in declared
+        if lowered and all(str(token) == str(token).lower() for token in seen):
+            raise InputError(
+                f"The vocabulary has {term!r}, but the tokens are in lower case ({lower!r}). "
+                "Declare it in lower case, or use tokenizer=pt.Tokenizer(lowercase=False)."
+            )

@@ -96,12 +96,13 @@ class TfIdf(Vectorizer):
     def _settings(self) -> Settings:
         return Settings(self.tf, self.idf, float(self.base), self.norm)
 
+    def _check_terms(self, seen: Vocabulary) -> None:
+        super()._check_terms(seen)
+        if self.document_frequencies is not None and self.vocabulary is None and not self._prunes():
+            Vocabulary(self.document_frequencies).require_all(seen, "in document_frequencies")
+
     def _within_bounds(self, seen: CountTable) -> CountTable:
-        if self.document_frequencies is None or (self.min_df, self.max_df, self.max_terms) != (
-            1,
-            1.0,
-            None,
-        ):
+        if self.document_frequencies is None or self._prunes():
             return super()._within_bounds(seen)
         # The collection's other terms stay known, so that a later query can use them.
         terms = Vocabulary([*seen.vocabularies[1], *self.document_frequencies])

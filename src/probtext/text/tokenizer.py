@@ -137,7 +137,8 @@ def checked_tokenizer(tokenizer: Any) -> Tokenize:
             f"A tokenizer is a function from a text to a list, such as pt.Tokenizer() or "
             f"str.split, not {brief(tokenizer)}."
         )
-    checked: Tokenize = tokenizer
+    # A learned tokenizer could be fitted again, and so change the model behind its back.
+    checked: Tokenize = tokenizer.snapshot() if hasattr(tokenizer, "snapshot") else tokenizer
     return checked
 
 

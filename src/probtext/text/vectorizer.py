@@ -8,6 +8,7 @@ import numpy as np
 
 from probtext.arguments import choice, real, whole
 from probtext.core.counts import CountTable, add_tables
+from probtext.core.grids import is_numbered
 from probtext.core.labelled import Values
 from probtext.core.numbers import Array, Label, Number, as_fraction
 from probtext.core.tally import tally
@@ -15,15 +16,12 @@ from probtext.core.vocabulary import Vocabulary
 from probtext.errors import InputError
 from probtext.frozen import Frozen
 from probtext.show.grid import Grid
-from probtext.text.corpus import query_tokenizer
+from probtext.text.documents import Reader
 from probtext.text.estimator import Estimator
 from probtext.text.matrix import TermMatrix
 from probtext.text.terms import (
-    Documents,
-    as_counts,
     check_spelling,
     checked_range,
-    count_terms,
     declared_terms,
     with_terms,
 )
@@ -37,8 +35,8 @@ if TYPE_CHECKING:
 class Fitted(Frozen):
     """Everything that was counted. Terms are chosen from it only when they are needed."""
 
-    def __init__(self, tables: tuple[CountTable, ...], texts: bool) -> None:
-        self.tables, self.texts = tables, texts
+    def __init__(self, tables: tuple[CountTable, ...], source: str) -> None:
+        self.tables, self.source = tables, source
         self._chosen: tuple[CountTable, Collection] | None = None
         self._matrix: TermMatrix | None = None
 
@@ -77,12 +75,12 @@ class Vectorizer(Estimator):
             real(bound, name, high=np.inf if isinstance(bound, Integral) else 1)
         if max_terms is not None:
             whole(max_terms, "max_terms", least=1)
-        if vocabulary is not None and (min_df, max_df, max_terms) != (1, 1.0, None):
+        choice(output, "output", ("matrix", "scipy"))
+        self.min_df, self.max_df, self.max_terms, self.output = min_df, max_df, max_terms, output
+        if vocabulary is not None and self._prunes():
             raise InputError(
                 "vocabulary= fixes the terms, so leave out min_df, max_df and max_terms."
             )
-        choice(output, "output", ("matrix", "scipy"))
-        self.min_df, self.max_df, self.max_terms, self.output = min_df, max_df, max_terms, output
 
     def _settings(self) -> Settings:
         raise NotImplementedError
@@ -91,50 +89,50 @@ class Vectorizer(Estimator):
         """Learn the terms and their document frequencies.
 
         `documents` is a corpus, or counts by document and term: a `CountTable`, frame or matrix.
+        Nested lists are sequences of tokens, so pass rows of counts as an array.
         """
-        fitted = self._counted(Fitted((), False), documents, progress)
+        fitted = self._counted(None, documents, progress)
         self._choose_terms(fitted)
         self._fitted = fitted
         return self
 
     def partial_fit(self, documents: Any, y: object = None, *, progress: bool = False) -> Self:
         """Add more documents. The result equals one `fit` on all of them."""
-        self._fitted = self._counted(self._fitted or Fitted((), False), documents, progress)
+        self._fitted = self._counted(self._fitted, documents, progress)
         return self
 
-    def _counted(self, before: Fitted, documents: Any, progress: bool) -> Fitted:
-        first = sum(table.shape[0] for table in before.tables)
-        tokenizer = query_tokenizer(self.tokenizer, fitted_on_texts=True)
-        counts, texts = self._count(documents, tokenizer, self.vocabulary, first, progress)
-        names, terms = counts.vocabularies
+    def _counted(self, before: Fitted | None, documents: Any, progress: bool) -> Fitted:
+        tables = before.tables if before else ()
+        reader = Reader(self.tokenizer, self.ngram_range, self.vocabulary)
+        if before and before.source == "counts" and is_numbered(tables[0].vocabularies[1]):
+            reader = reader._replace(terms=tables[0].vocabularies[1], source="counts")
+        first = sum(table.shape[0] for table in tables)
+        counts, source = reader.read(documents, first, progress)
+        names, seen = counts.vocabularies
         if not names and not first:
             raise InputError("The corpus is empty. Give at least one document.")
-        if first and names == list(range(len(names))):  # a matrix numbers its rows from 0
-            names = Vocabulary.of_distinct(range(first, first + len(names)))
-            counts = counts.recode([names, terms], [None, None])
-        for table in before.tables:
+        for table in tables:
             if repeated := [name for name in names if name in table.vocabularies[0]]:
                 raise InputError(f"The document {repeated[0]!r} is fitted already. Rename it.")
-        return Fitted(tally(before.tables, counts), before.texts or texts)
+        self._check_terms(seen)
+        return Fitted(
+            tally(tables, counts), before.source if before and source != "texts" else source
+        )
 
-    def _count(
-        self,
-        documents: Any,
-        tokenizer: Tokenize,
-        terms: Vocabulary | None,
-        first: int = 0,
-        progress: bool = False,
-    ) -> Documents:
-        if (counts := as_counts(documents, terms)) is not None:
-            return Documents(counts, texts=False)
-        return count_terms(documents, tokenizer, self.ngram_range, first, progress)
+    def _check_terms(self, seen: Vocabulary) -> None:
+        """Refuse a batch before it is kept, if it would spoil the model."""
+        if self.vocabulary is not None:
+            check_spelling(self.vocabulary, seen)
+
+    def _prunes(self) -> bool:
+        """Whether any of min_df, max_df and max_terms is set. 1 is a count and 1.0 a share."""
+        return repr((self.min_df, self.max_df, self.max_terms)) != "(1, 1.0, None)"
 
     def _choose_terms(self, fitted: Fitted) -> tuple[CountTable, Collection]:
         """The counts of the terms that are kept, and what weighting needs to know about them."""
         if fitted._chosen is None:
             seen = fitted.seen
             if self.vocabulary is not None:
-                check_spelling(self.vocabulary, seen.vocabularies[1])
                 counts = with_terms(seen, self.vocabulary)
             else:
                 counts = self._within_bounds(seen)
@@ -195,13 +193,12 @@ class Vectorizer(Estimator):
     def _weigh(self, counts: CountTable, exact: bool = False) -> TermMatrix:
         return TermMatrix(counts, self._settings(), self._choose_terms(self._fitted)[1], exact)
 
-    def _known_terms(self, documents: Any) -> CountTable:
-        tokenizer = query_tokenizer(self.tokenizer, self._require_fitted().texts)
-        return with_terms(self._count(documents, tokenizer, self.terms).counts, self.terms)
+    def _reader(self) -> Reader:
+        return Reader(self.tokenizer, self.ngram_range, self.terms, self._fitted.source)
 
     def transform(self, documents: Any, *, exact: bool = False) -> Any:
         """The `TermMatrix` of some documents. Unknown terms are dropped before TF is normalised."""
-        return self._output(self._weigh(self._known_terms(documents), exact))
+        return self._output(self._weigh(self._reader().known(documents), exact))
 
     def fit_transform(
         self, documents: Any, y: object = None, *, exact: bool = False, progress: bool = False
@@ -229,7 +226,7 @@ class Vectorizer(Estimator):
         The score is the cosine, or for `BM25` the sum of the query terms' weights. Documents that
         score 0 are left out.
         """
-        scores = self._scores(self._known_terms([query]))
+        scores = self._scores(self._reader().known_in_one(query))
         hits = scores.nonzero()[0]
         if 0 < whole(k, "k") < len(hits):
             hits = (scores >= np.partition(scores[hits], -k)[-k]).nonzero()[0]
