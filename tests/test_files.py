@@ -133,6 +133,7 @@ def test_a_folder_as_a_corpus(tmp_path):
 def test_a_file_that_unpacks_past_the_limit(tmp_path, monkeypatch):
     pt.save(pt.Vocabulary(["a" * 20_000]), tmp_path / "saved")
     monkeypatch.setattr(pt.limits, "FILE_BYTES", 10_000)
+    monkeypatch.setattr(pt.limits, "SAVED_BYTES", 10_000)
     with pytest.raises(pt.TooLargeError):
         pt.read_arpa(written(tmp_path, gzip.compress(b" " * 20_000), "lm.gz"))
     with pytest.raises(pt.TooLargeError):
@@ -277,3 +278,9 @@ def test_the_two_formats_order_their_tables_differently():
     ]
     alarm = pt.read_xmlbif(folder / "course_aima_alarm.xml")
     assert alarm.cpt("A").to_numpy().tolist() == course.burglary().cpt("Alarm").to_numpy().tolist()
+
+
+def test_a_file_too_large_to_read_in_one_pass(tmp_path):
+    text = "0123456789abcdef" * (1 << 22) + "and the rest" * 100_000
+    path = written(tmp_path, gzip.compress(text.encode(), 1), "big.txt.gz")
+    assert hash(pt.read_corpus(path)["big.txt.gz"]) == hash(text)

@@ -38,12 +38,12 @@ def access(path: str, action: str) -> Iterator[None]:
         raise kind(f"Cannot {action} {path}: {reason}. Check the path.") from error
 
 
-def check_file_size(size: int, path: str) -> None:
+def check_file_size(size: int, path: str, limit: str = "FILE_BYTES") -> None:
     """Refuse a file that is, or unpacks to, more than the limit."""
-    if size > limits.FILE_BYTES:
+    if size > getattr(limits, limit):
         raise TooLargeError(
-            f"{path} holds more than the limit of {limits.FILE_BYTES:,} bytes. "
-            "Split it, or raise probtext.limits.FILE_BYTES."
+            f"{path} holds more than the limit of {getattr(limits, limit):,} bytes. "
+            f"If you have the memory, raise probtext.limits.{limit}."
         )
 
 

@@ -26,8 +26,11 @@ STEP_WORK = 20_000_000_000
 NGRAM_ORDER = 32
 """Tokens in an n-gram."""
 
-FILE_BYTES = 1 << 30
-"""Bytes in a file, after unpacking."""
+FILE_BYTES = 500_000_000
+"""Bytes in a text file, after unpacking."""
+
+SAVED_BYTES = 1_000_000_000
+"""Bytes in a saved model, after unpacking."""
 
 
 def check_cells(cells: int, what: str, remedy: str, exact: bool = False) -> None:

@@ -50,7 +50,7 @@ def read_csv(
     parts: dict[Any, list[Array]] = {node: [np.zeros(0, np.int32)] for node in positions}
     lines: list[int] = []
     rows = _rows(reader, above, width, lines, name)
-    while batch := list(islice(rows, 2000)):
+    while batch := list(islice(rows, 256)):  # few enough to stay in the processor's cache
         cells = list(zip(*batch))
         for node, position in positions.items():
             parts[node].append(encoders[node].encode(cells[position]))

@@ -62,17 +62,20 @@ def run_bounds(*columns: Array) -> Array:
     return np.concatenate((is_new(*columns), (True,))).nonzero()[0]
 
 
-def sort_keys(keys: Array, bound: int) -> tuple[Array, Array]:
-    """Keys below `bound` in order, and the position that each came from."""
-    shift = len(keys).bit_length()
-    if len(keys) < 1000 or bound << shift >= KEY_LIMIT:
-        order = keys.argsort()
-        return keys[order], order
-    # With the position in the low bits, a plain sort does the work of the slower argsort.
-    tagged = keys << shift
-    tagged |= np.arange(len(keys))
-    tagged.sort()
-    return tagged >> shift, tagged & ((1 << shift) - 1)
+def sort_keys(keys: Array, bound: int, cargo: Array | None = None) -> tuple[Array, Array]:
+    """Keys below `bound` in order, each with its cargo: by default, the position it came from."""
+    if len(keys) > 1000 and (cargo is None or cargo.dtype == np.int64):
+        shift = (len(keys) if cargo is None else int(cargo.max())).bit_length()
+        if bound << shift < KEY_LIMIT:
+            # With the cargo in the low bits, a plain sort does the work of the slower argsort.
+            tagged = keys << shift
+            tagged |= np.arange(len(keys)) if cargo is None else cargo
+            tagged.sort()
+            cargo = tagged & ((1 << shift) - 1)
+            tagged >>= shift
+            return tagged, cargo
+    order = keys.argsort()
+    return keys[order], order if cargo is None else cargo[order]
 
 
 def rank_rows(columns: Sequence[Array], sizes: Sequence[int]) -> tuple[Array, Array]:
@@ -111,9 +114,9 @@ def count_rows(
     if where is not None:
         keys, weights = keys[where], None if weights is None else weights[where]
     if weights is not None:
-        keys, order = sort_keys(keys, cells)
+        keys, weights = sort_keys(keys, cells, weights)
         starts = is_new(keys).nonzero()[0]
-        keys, counts = keys[starts], np.add.reduceat(weights[order], starts)
+        keys, counts = keys[starts], np.add.reduceat(weights, starts)
     elif cells <= max(4096, len(keys)):  # few cells: no need to sort
         counts = np.bincount(keys)
         keys = counts.nonzero()[0]

@@ -102,7 +102,9 @@ def write(thing: object, path: FilePath) -> None:
     members = {MANIFEST: manifest} | {
         f"arrays/{i}": a.reshape(-1).view(np.uint8).data for i, a in enumerate(writer.arrays)
     }
-    check_file_size(sum(map(len, members.values())), "This model")  # or it could not be loaded
+    check_file_size(
+        sum(map(len, members.values())), "This model", "SAVED_BYTES"
+    )  # or it could not be loaded
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, data in members.items():
             # The fixed date of a bare ZipInfo makes equal models give equal files.
@@ -119,7 +121,7 @@ class _Reader:
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError("an unknown compression")
         self.unpacked += info.file_size
-        check_file_size(self.unpacked, self.path)
+        check_file_size(self.unpacked, self.path, "SAVED_BYTES")
         with self.archive.open(info) as file:
             return file.read(info.file_size + 1)  # reading past the end makes it check the CRC
 
@@ -174,7 +176,9 @@ def read(path: FilePath) -> Any:
 
 
 def _read_objects(reader: _Reader) -> Any:
-    check_file_size(sum(info.file_size for info in reader.archive.infolist()), reader.path)
+    check_file_size(
+        sum(info.file_size for info in reader.archive.infolist()), reader.path, "SAVED_BYTES"
+    )
     manifest = (
         json.loads(reader.member(MANIFEST)) if MANIFEST in reader.archive.namelist() else None
     )
