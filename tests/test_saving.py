@@ -110,3 +110,10 @@ def test_truncated_foreign_and_newer_files(tmp_path):
         archive.writestr("manifest.json", json.dumps({"format": "probtext", "version": 2}))
     with pytest.raises(pt.FileFormatError, match="newer probtext"):
         pt.load(tmp_path / "newer")
+
+
+def test_results_with_negative_and_infinite_numbers(tmp_path):
+    logs = pt.NaiveBayes(pt.MLE()).fit(FOXES, list("aab")).log_joint("old")
+    for result in (logs, course.drunkards_walk().hitting_times(0, exact=True)):
+        pt.save(result, tmp_path / "result")
+        assert pt.load(tmp_path / "result") == result

@@ -75,10 +75,8 @@ def family_counts(dag: Dag, data: Data) -> list[CountTable]:
         columns, weights = [data.codes[name] for name in family], data.weights
         if missing := [gaps[name] for name in family if name in gaps]:
             complete = ~np.logical_or.reduce(missing)
-            columns, weights = (
-                [c[complete] for c in columns],
-                None if weights is None else weights[complete],
-            )
+            columns = [c[complete] for c in columns]
+            weights = None if weights is None else weights[complete]
         tables.append(
             CountTable.from_codes(family, [data.states[name] for name in family], columns, weights)
         )

@@ -43,7 +43,9 @@ def read_csv(
     """Each node's column, and each row's line number."""
     text, name = read_text(path, encoding), path_text(path)
     head = list(islice(_lines(text), HEADER_WITHIN))
-    above, separator, width, positions = _find_header(head, nodes, name, all_columns)
+    above, separator, header = _find_header(head, nodes)
+    positions = _positions(header, nodes, name, all_columns)
+    width = max(i for i, cell in enumerate(header, 1) if cell or i - 1 in positions.values())
     body = chain(_lines(text, sum(map(len, head[:above]))), ["\n"])
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
     encoders = {node: Encoder() for node in positions}
@@ -60,8 +62,7 @@ def read_csv(
         if broken := [i for i, cell in enumerate(cells_seen) if "\n" in cell.strip()]:
             raise FileFormatError(
                 f"{name}, line {lines[int((codes == broken[0]).argmax())]}: the cell of "
-                f"{node!r} runs "
-                "over several lines. Look for a quote that is not closed."
+                f"{node!r} runs over several lines. Look for a quote that is not closed."
             )
         columns[node] = Column(_states(cells_seen, node, declared.get(node), name), codes)
     echoes = [
@@ -76,50 +77,48 @@ def read_csv(
     return columns, np.array(lines)
 
 
-def _find_header(
-    head: Sequence[str], nodes: Vocabulary, name: str, all_columns: bool
-) -> tuple[int, str, int, dict[Any, int]]:
-    """The header is the first line that names the most variables, under any separator."""
+def _find_header(head: Sequence[str], nodes: Vocabulary) -> tuple[int, str, list[str]]:
+    """The number, separator and cells of the first line that names the most variables."""
     wanted = {_folded(node) for node in nodes}
-    best: tuple[tuple[int, int, int], int, str, list[str]] = (0, 0, 0), 0, ",", []
-    for number, line in enumerate(head):
+    best, header = (0, 0, 0), (1, ",", list[str]())
+    for number, line in enumerate(head, 1):
         for separator in SEPARATORS:
             with suppress(csv.Error):
-                cells = [
-                    _tidy(c)
-                    for c in next(
-                        csv.reader([line], delimiter=separator, skipinitialspace=True), []
-                    )
-                ]
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
                 rank = len(wanted.intersection(map(_folded, cells))), -number, len(cells)
-                best = max(best, (rank, number, separator, cells), key=lambda option: option[0])
-        if best[0][0] == len(wanted):
+                if rank > best:
+                    best, header = rank, (number, separator, list(map(_tidy, cells)))
+        if best[0] == len(wanted):
             break
-    (found, _, _), number, separator, header = best
-    positions = {}
-    exact = {_tidy(str(node)) for node in nodes}
-    for node in nodes:
-        matches = [i for i, cell in enumerate(header) if cell == _tidy(str(node))] or [
-            i
-            for i, cell in enumerate(header)
-            if _folded(cell) == _folded(node) and cell not in exact
-        ]
-        if len(matches) > 1:
-            raise FileFormatError(
-                f"{name}, line {number + 1}: two columns are called {node!r}. Rename one."
-            )
+    return header
+
+
+def _positions(
+    header: list[str], nodes: Vocabulary, name: str, all_columns: bool
+) -> dict[Any, int]:
+    """Each node's column: the one spelt like it or, failing that, in another letter case."""
+    spellings = {node: _tidy(str(node)) for node in nodes}
+    taken, positions = set(spellings.values()), {}
+    exact: dict[str, list[int]] = {}
+    loose: dict[str, list[int]] = {}
+    for i, cell in enumerate(header):
+        (
+            exact.setdefault(cell, []) if cell in taken else loose.setdefault(cell.casefold(), [])
+        ).append(i)
+    for node, spelling in spellings.items():
+        if len(matches := exact.get(spelling) or loose.get(spelling.casefold(), [])) > 1:
+            raise FileFormatError(f"{name}: two columns are called {node!r}. Rename one.")
         if matches:
             positions[node] = matches[0]
-        elif all_columns or not found:
-            raise FileFormatError(
-                f"{name} has no column for {node!r}. Its header must name every variable, with "
-                "commas, "
-                "semicolons or tabs between; the closest line has "
-                f"{listing(header) or 'nothing'}.{suggestion(node, header)}"
-            )
-    while not header[-1]:
-        header.pop()
-    return number + 1, separator, len(header), positions
+    if (absent := [node for node in nodes if node not in positions]) and (
+        all_columns or not positions
+    ):
+        raise FileFormatError(
+            f"{name} has no column for {absent[0]!r}. Its header must name every variable, with "
+            "commas, semicolons or tabs between; the closest line has "
+            f"{listing(header) or 'nothing'}.{suggestion(absent[0], header)}"
+        )
+    return positions
 
 
 def _rows(reader: Any, above: int, width: int, lines: list[int], name: str) -> Iterator[list[str]]:
@@ -133,8 +132,7 @@ def _rows(reader: Any, above: int, width: int, lines: list[int], name: str) -> I
             if len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
                 raise FileFormatError(
                     f"{name}, line {first}: there are {len(row)} cells, but the header has "
-                    f"{width}. "
-                    "Mend the row, and quote any cell that holds the separator."
+                    f"{width}. Mend the row, and quote any cell that holds the separator."
                 )
             lines.append(first)
             yield row
@@ -156,8 +154,7 @@ def _states(cells: Sequence[str], node: Any, declared: Vocabulary | None, name: 
         if len(spellings) > 1:
             raise FileFormatError(
                 f"{name}: column {node!r} has {' and '.join(map(brief, spellings))}, which "
-                "differ only "
-                "by case. Declare the states that you mean, one or both: "
+                "differ only by case. Declare the states that you mean, one or both: "
                 f"states={{{node!r}: [...]}}."
             )
     return tidy

@@ -191,10 +191,8 @@ class ExplainNetwork(Explain):
         choice(method, "method", EXACT_METHODS)
         network, work = self._network, Working()
         variables = list(variables) if hasattr(variables, "__next__") else variables
-        value, evidence = (
-            network.query(variables, given, method=method, exact=exact),
-            network.evidence(given),
-        )
+        value = network.query(variables, given, method=method, exact=exact)
+        evidence = network.evidence(given)
         if len(value) > 1000:
             raise InputError(
                 f"The working would have {len(value):,} answers. Ask about fewer variables."

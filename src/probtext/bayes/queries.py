@@ -162,9 +162,8 @@ class Queries(Graph):
                 f'method="{method}" gives an estimate. For exact=True, leave out method=.'
             )
         count, rng = whole(samples, "samples", least=1), random_generator(seed)
-        p, used, effective = sampling.estimate_posterior(
-            method, tables, hidden, evidence, count, rng
-        )
+        problem = sampling.Problem(tables, hidden, evidence, count, rng)
+        p, used, effective = sampling.estimate_posterior(method, problem)
         result = sampling.SampledDistribution.of(
             labels, self._with_observed(p, ids, evidence, False)
         )

@@ -6,7 +6,7 @@ Intelligence: A Modern Approach, section 14.5 (third edition).
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from math import prod
+from math import ceil, prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +41,7 @@ class SampledDistribution(Distribution):
 
 
 class Estimate(NamedTuple):
-    weights: Array
+    posterior: Array
     used: int
     effective: float
 
@@ -86,32 +86,53 @@ def _batches(samples: int, nodes: Collection[int]) -> Iterator[int]:
     return (min(size, samples - done) for done in range(0, samples, size))
 
 
-def _cells(tables: Tables, query: tuple[int, ...], columns: dict[int, Array], count: int) -> Array:
-    return pack(
-        [np.zeros(count, int), *(columns[v] for v in query)], [1, *(tables.sizes[v] for v in query)]
-    )
+class Problem(NamedTuple):
+    """A posterior to estimate."""
+
+    tables: Tables
+    query: tuple[int, ...]
+    evidence: Evidence
+    samples: int
+    rng: "np.random.Generator"
+
+    def nodes(self) -> set[int]:
+        return self.tables.dag.ancestors([*self.query, *self.evidence])
+
+    def cases(self, columns: dict[int, Array], count: int) -> Array:
+        """Which case of the query each sample is."""
+        sizes = [self.tables.sizes[v] for v in self.query]
+        return pack([np.zeros(count, int), *(columns[v] for v in self.query)], [1, *sizes])
+
+    def tally(self, cases: Array, weights: Array | None = None) -> Array:
+        """Each case's share of the weight."""
+        return normalize(
+            np.bincount(cases, weights, prod(self.tables.sizes[v] for v in self.query))
+        )
 
 
-def _weighted(
-    tables: Tables,
-    query: tuple[int, ...],
-    evidence: Evidence,
-    samples: int,
-    rng: "np.random.Generator",
-    fixed: Evidence,
-) -> Estimate:
-    nodes, cells, logs = tables.dag.ancestors([*query, *evidence]), [], []
+def rejection(problem: Problem) -> Estimate:
+    """Sample everything, and keep the samples that agree with the evidence."""
+    return _weighted(problem, fixed={})
+
+
+def likelihood_weighting(problem: Problem) -> Estimate:
+    """Fix the evidence, and weight each sample by how likely it makes the evidence."""
+    return _weighted(problem, fixed=problem.evidence)
+
+
+def _weighted(problem: Problem, fixed: Evidence) -> Estimate:
+    tables, _, evidence, samples, rng = problem
+    nodes, cases, logs = problem.nodes(), [], []
     for count in _batches(samples, nodes):
         columns, log_weights = forward(tables, nodes, count, rng, fixed)
         for variable, state in evidence.items():
             log_weights[columns[variable] != state] = -np.inf
-        cells.append(_cells(tables, query, columns, count))
+        cases.append(problem.cases(columns, count))
         logs.append(log_weights)
     weights = _from_logs(np.concatenate(logs), tables, evidence)
-    totals = np.bincount(np.concatenate(cells), weights, prod(tables.sizes[v] for v in query))
-    return Estimate(
-        totals, int(np.count_nonzero(weights)), float(weights.sum() ** 2 / (weights**2).sum())
-    )
+    effective = float(weights.sum() ** 2 / (weights**2).sum())
+    posterior = problem.tally(np.concatenate(cases), weights)
+    return Estimate(posterior, int(np.count_nonzero(weights)), effective)
 
 
 def _from_logs(log_weights: Array, tables: Tables, evidence: Evidence) -> Array:
@@ -126,61 +147,30 @@ def _from_logs(log_weights: Array, tables: Tables, evidence: Evidence) -> Array:
     )
 
 
-def rejection(
-    tables: Tables,
-    query: tuple[int, ...],
-    evidence: Evidence,
-    samples: int,
-    rng: "np.random.Generator",
-) -> Estimate:
-    """Sample everything, and keep the samples that agree with the evidence."""
-    return _weighted(tables, query, evidence, samples, rng, fixed={})
-
-
-def likelihood_weighting(
-    tables: Tables,
-    query: tuple[int, ...],
-    evidence: Evidence,
-    samples: int,
-    rng: "np.random.Generator",
-) -> Estimate:
-    """Fix the evidence, and weight each sample by how likely it makes the evidence."""
-    return _weighted(tables, query, evidence, samples, rng, fixed=evidence)
-
-
-def gibbs(
-    tables: Tables,
-    query: tuple[int, ...],
-    evidence: Evidence,
-    samples: int,
-    rng: "np.random.Generator",
-) -> Estimate:
+def gibbs(problem: Problem) -> Estimate:
     """Keep redrawing each hidden variable given all the others, in several chains side by side."""
-    nodes, chains = tables.dag.ancestors([*query, *evidence]), min(CHAINS, samples)
+    tables, query, evidence, samples, rng = problem
+    nodes, chains = problem.nodes(), min(CHAINS, samples)
     # Starting from weighted samples puts the chains near the posterior, in every mode of it.
-    pool, log_weights = forward(
-        tables, nodes, next(_batches(max(samples, 1000), nodes)), rng, evidence
-    )
+    pool_size = next(_batches(max(samples, 1000), nodes))
+    pool, log_weights = forward(tables, nodes, pool_size, rng, evidence)
     starts = invert(_from_logs(log_weights, tables, evidence).cumsum(), rng.random(chains))
     states = {v: column[starts] for v, column in pool.items()}
-    blankets = _blankets(tables, query, nodes, evidence)
-    visited, every = [], np.arange(chains)
-    for sweep in range(BURN_IN + -(-samples // chains)):
+    blankets, visited = _blankets(tables, query, nodes, evidence), []
+    for sweep in range(BURN_IN + ceil(samples / chains)):
         for variable, factors in blankets.items():
             logs = np.zeros((chains, tables.sizes[variable]))
             for others, values in factors:
                 logs += values[(*(states[v] for v in others), ALL)]
-            states[variable] = draw(
-                np.exp(logs - logs.max(axis=1, keepdims=True)), every, rng.random(chains)
-            )
+            weights = np.exp(logs - logs.max(axis=1, keepdims=True))
+            states[variable] = draw(weights, np.arange(chains), rng.random(chains))
         if sweep >= BURN_IN:
-            visited.append(_cells(tables, query, states, chains))
-    cells = np.concatenate(visited)[:samples]
-    totals = np.bincount(cells, minlength=prod(tables.sizes[v] for v in query))
+            visited.append(problem.cases(states, chains))
+    posterior = problem.tally(np.concatenate(visited)[:samples])
     # Samples of one chain resemble each other. How much the chains disagree shows by how much.
-    shares = (np.array(visited) == totals.argmax()).mean(axis=0)
+    shares = (np.array(visited) == posterior.argmax()).mean(axis=0)
     independent = shares.mean() * (1 - shares.mean()) / shares.var() if shares.var() else samples
-    return Estimate(totals.astype(float), samples, float(min(samples, chains * independent)))
+    return Estimate(posterior, samples, float(min(samples, chains * independent)))
 
 
 def _blankets(
@@ -212,15 +202,7 @@ def _blankets(
 METHODS = {"rejection": rejection, "likelihood_weighting": likelihood_weighting, "gibbs": gibbs}
 
 
-def estimate_posterior(
-    method: str,
-    tables: Tables,
-    query: tuple[int, ...],
-    evidence: Evidence,
-    samples: int,
-    rng: "np.random.Generator",
-) -> Estimate:
-    limits.check_cells(samples, "This many samples", "Lower samples=.")
-    inference.check_defined(tables, tables.dag.ancestors([*query, *evidence]), evidence)
-    estimate = METHODS[method](tables, query, evidence, samples, rng)
-    return estimate._replace(weights=normalize(estimate.weights))
+def estimate_posterior(method: str, problem: Problem) -> Estimate:
+    limits.check_cells(problem.samples, "This many samples", "Lower samples=.")
+    inference.check_defined(problem.tables, problem.nodes(), problem.evidence)
+    return METHODS[method](problem)

@@ -131,7 +131,11 @@ class ConditionalTable(Convertible):
 
     def context_at(self, position: int) -> list[int]:
         """The ids of the context at a position in the order of `dense`."""
-        return _context_at(position, self.shape[:-1])
+        ids = []
+        for size in reversed(self.shape[:-1]):
+            position, i = divmod(position, size)
+            ids.append(i)
+        return ids[::-1]
 
     def undefined_error(self, context: Sequence[int]) -> UndefinedProbabilityError:
         where = describe(self.axes, [v[i] for v, i in zip(self.vocabularies, context)])
@@ -140,9 +144,6 @@ class ConditionalTable(Convertible):
             f"{self._name()} is 0/0 here: {reason}. "
             "Use smoothing, such as smoothing=pt.Laplace(), or count more data."
         )
-
-    def _contexts(self) -> Iterator[tuple[Any, ...]]:
-        return product(*self.vocabularies[:-1])
 
     def to_numpy(self, *, exact: bool = False, undefined: float | None = None) -> Array:
         """A dense array in label order. An undefined row raises, unless `undefined` fills it."""
@@ -159,13 +160,14 @@ class ConditionalTable(Convertible):
 
         With one context axis the keys are bare labels. With none, the result is that one row.
         """
-        rows = [
-            dict(zip(self.outcomes, row)) if defined else None
-            for row, defined in zip(self.dense(number_type(exact)).tolist(), self.defined())
-        ]
         if len(self.axes) == 1:
             return self.distribution(exact=exact).to_dict()
-        return dict(zip(self.vocabularies[0] if len(self.axes) == 2 else self._contexts(), rows))
+        rows = zip(self.dense(number_type(exact)).tolist(), self.defined())
+        contexts = self.vocabularies[0] if len(self.axes) == 2 else product(*self.vocabularies[:-1])
+        return {
+            context: dict(zip(self.outcomes, row)) if defined else None
+            for context, (row, defined) in zip(contexts, rows)
+        }
 
     def to_pandas(self, *, exact: bool = False) -> Any:
         """A pandas DataFrame with a row for each context. An undefined row holds pandas' NA."""
@@ -275,11 +277,3 @@ def describe(axes: Sequence[Label], labels: Sequence[Label]) -> str:
     """An assignment as text for a message: A='yes', B='no'."""
     pairs = [f"{label_text(axis)}={brief(label)}" for axis, label in zip(axes, labels)]
     return ", ".join(pairs) if len(pairs) <= 12 else listing(pairs).replace('"', "")
-
-
-def _context_at(position: int, sizes: Sequence[int]) -> list[int]:
-    ids = []
-    for size in reversed(sizes):
-        position, i = divmod(position, size)
-        ids.append(i)
-    return ids[::-1]

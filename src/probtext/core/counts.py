@@ -16,7 +16,7 @@ from probtext import limits
 from probtext.arguments import collection, in_order, mapping, one_or_many, whole
 from probtext.core.given import numbers
 from probtext.core.grids import arranged
-from probtext.core.kernels import ID, RowIndex, count_rows
+from probtext.core.kernels import ID, RowIndex, count_rows, largest
 from probtext.core.labelled import Convertible, pandas_index
 from probtext.core.numbers import Array, Given, Label, Number, plain
 from probtext.core.smoothing import NO_SMOOTHING, Laplace
@@ -205,9 +205,8 @@ class CountTable(Convertible):
         fixed = {**mapping({} if labels is None else labels, "labels", '{"A": 1}'), **named}
         matches = np.ones(len(self), bool)
         for axis, label in fixed.items():
-            matches &= self.codes[self.axes.require(axis, "an axis")] == self.labels(axis).find(
-                label
-            )
+            i = self.axes.require(axis, "an axis")
+            matches &= self.codes[i] == self.vocabularies[i].find(label)
         return self.select(matches).sum_out(*fixed)
 
     def where(self, predicate: Callable[[dict[Any, Any]], object]) -> "CountTable":
@@ -246,9 +245,8 @@ class CountTable(Convertible):
         return add_tables([self, other])
 
     def __radd__(self, other: int) -> "CountTable":
-        return (
-            self if isinstance(other, int) and other == 0 else NotImplemented
-        )  # sum() starts at 0
+        """Lets `sum` add tables, although it starts from 0."""
+        return self if isinstance(other, int) and other == 0 else NotImplemented
 
     def conditional(self, axis: Label, smoothing: Laplace = NO_SMOOTHING) -> "EstimatedTable":
         """P(axis | all other axes).
@@ -289,16 +287,9 @@ class CountTable(Convertible):
         """(key, count) for each cell that is not 0."""
         return zip(self, self.counts.tolist())
 
-    def _largest(self, k: int) -> Array:
-        if 0 < k < len(self):  # only the cells that can be among the top k need sorting
-            cells = (self.counts >= np.partition(self.counts, -k)[-k]).nonzero()[0]
-        else:
-            cells = np.arange(len(self))
-        return np.asarray(cells[np.argsort(-self.counts[cells], kind="stable")[:k]])
-
     def most_common(self, k: int | None = None) -> list[tuple[Any, Number]]:
         """The k largest cells as (key, count) pairs, largest first."""
-        cells = self._largest(len(self) if k is None else whole(k, "k"))
+        cells = largest(self.counts, len(self) if k is None else whole(k, "k"))
         return list(zip(self._keys(cells), self.counts[cells].tolist()))
 
     def __eq__(self, other: object) -> bool:
@@ -330,12 +321,14 @@ class CountTable(Convertible):
 
     def _picture(self) -> Grid:
         if len(self.axes) == 2 and self.shape[0] <= MOST_ROWS and self.shape[1] <= MOST_COLUMNS:
-            rows = [([x], row) for x, row in zip(self.vocabularies[0], self.to_numpy().tolist())]
-            return Grid(self.axes[:1], self.vocabularies[1], rows)
-        cells = np.arange(len(self)) if len(self) <= MOST_ROWS else self._largest(MOST_ROWS)
+            whole_rows = [
+                ([x], row) for x, row in zip(self.vocabularies[0], self.to_numpy().tolist())
+            ]
+            return Grid(self.axes[:1], self.vocabularies[1], whole_rows)
+        cells = np.arange(len(self)) if len(self) <= MOST_ROWS else largest(self.counts, MOST_ROWS)
         shown = zip(self._rows(cells), self.counts[cells].tolist())
-        largest = [(key[:MOST_COLUMNS], [count]) for key, count in shown]
-        return Grid(self.axes[:MOST_COLUMNS], ["count"], largest, (len(self), 1))
+        rows = [(key[:MOST_COLUMNS], [count]) for key, count in shown]
+        return Grid(self.axes[:MOST_COLUMNS], ["count"], rows, (len(self), 1))
 
 
 def check_dense(shape: Sequence[int], what: str, remedy: str, exact: bool = False) -> None:

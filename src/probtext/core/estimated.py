@@ -49,24 +49,23 @@ class EstimatedTable(ConditionalTable):
         row = self.rows.find_row(context)
         cell = self.rows.find_cell(row, outcome)
         count = self.counts.counts.item(cell) if cell >= 0 else 0
-        return count, self._total(row, context)
+        return count, self.totals.item(row) if row >= 0 else self._unseen_total(context)
 
-    def _total(self, row: int, context: Sequence[int]) -> Value:
-        if row >= 0:
-            return self.totals.item(row)
+    def _unseen_total(self, context: Sequence[int]) -> int:
         if not self._fills_unseen_rows:
             raise self.undefined_error(context)
         return 0
 
     def entry(self, context: Sequence[int], outcome: int, kind: Kind) -> Value:
         count, total = self.terms(context, outcome)
-        if kind is not float:
-            count, total = convert(count, kind), convert(total, kind)
-        return estimate(count, total, self.delta(kind), self.m)
+        if kind is float:
+            return estimate(count, total, self._delta, self.m)
+        return estimate(convert(count, kind), convert(total, kind), self.delta(kind), self.m)
 
     def row(self, context: Sequence[int], kind: Kind) -> Array:
         row = self.rows.find_row(context)
-        total, span = convert(self._total(row, context), kind), self.rows.span(row)
+        total = convert(self.totals.item(row) if row >= 0 else self._unseen_total(context), kind)
+        span = self.rows.span(row)
         counts = full(len(self.outcomes), 0, kind)
         counts[self.rows.outcomes[span]] = convert(self.counts.counts[span], kind)
         return np.asarray(estimate(counts, total, self.delta(kind), self.m))

@@ -143,6 +143,14 @@ def find_keys(sorted_keys: Array, keys: Array) -> Array:
     return np.where(sorted_keys.take(positions, mode="clip") == keys, positions, -1)
 
 
+def largest(values: Array, k: int) -> Array:
+    """The positions of the k largest values, largest first. Ties keep their order."""
+    positions = np.arange(len(values))
+    if 0 < k < len(values):  # only those that can be among the top k need sorting
+        positions = np.flatnonzero(values >= np.partition(values, -k)[-k])
+    return np.asarray(positions[np.argsort(-values[positions], kind="stable")[:k]])
+
+
 def ranges(starts: Array, lengths: Array) -> Array:
     """range(start, start + length) for every pair, end to end."""
     offsets: Array = np.repeat(starts - lengths.cumsum() + lengths, lengths)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from probtext.arguments import whole
+from probtext.core.kernels import largest
 from probtext.core.numbers import Array, Label, Number, plain
 from probtext.core.vocabulary import Vocabulary
 from probtext.errors import InputTypeError, brief, import_extra, unknown_label
@@ -85,7 +86,7 @@ class Values(Convertible, Mapping[Any, Number]):
 
     def top(self, k: int = 10) -> list[tuple[Any, Number]]:
         """The k largest entries as (label, value) pairs. Ties keep their label order."""
-        order = np.argsort(-self.array, kind="stable")[: whole(k, "k")]
+        order = largest(self.array, whole(k, "k"))
         return list(zip(self.labels.decode(order), self.array[order].tolist()))
 
     def to_dict(self) -> dict[Any, Number]:

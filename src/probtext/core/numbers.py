@@ -114,9 +114,8 @@ def full(shape: int | tuple[int, ...], value: int, kind: Kind) -> Array:
 
 def plain(value: Any) -> Any:
     """A numpy scalar as the Python value that it holds."""
-    is_scalar = (
-        isinstance(value, np.generic) and value.dtype.kind not in "mM"
-    )  # times would become ints
+    # Times are left alone, since they would become ints.
+    is_scalar = isinstance(value, np.generic) and value.dtype.kind not in "mM"
     return value.item() if is_scalar else value
 
 

@@ -56,9 +56,8 @@ def _by_labels(array: Any, vocabularies: Sequence[Any]) -> Any:
             label: _by_labels(part, vocabularies[1:]) for label, part in zip(vocabularies[0], array)
         }
     row = array.tolist()
-    return (
-        None if row and row[0] != row[0] else dict(zip(vocabularies[0], row))
-    )  # None is undefined
+    # An undefined row is None.
+    return None if row and row[0] != row[0] else dict(zip(vocabularies[0], row))
 
 
 def is_number(value: Any) -> bool:

@@ -117,10 +117,8 @@ def markov(dice: Dice, page: Working) -> Task:
 
 
 def bayes(dice: Dice, page: Working) -> Task:
-    shape, shapes = (
-        dice.roll(0, 2),
-        [("A → B → C", "", "A", "B"), ("A ← B → C", "B", "", "B"), ("A → C ← B", "", "", "AB")],
-    )
+    shape = dice.roll(0, 2)
+    shapes = [("A → B → C", "", "A", "B"), ("A ← B → C", "B", "", "B"), ("A → C ← B", "", "", "AB")]
     picture, *parents = shapes[shape]
     nodes: dict[str, Any] = {
         node: (list(own), [Fraction(x, 10) for x in dice.distinct(range(1, 10), 2 ** len(own))])

@@ -125,9 +125,9 @@ class MarkovChain(LongRun, Drawable):
         if not len(ids):
             raise InputError("A path needs at least one state.")
         steps = self.matrix.entries([ids[:-1], ids[1:]], kind)
-        return ids, steps if start is None else np.append(
-            self.start_vector(start, kind)[ids[:1]], steps
-        )
+        if start is not None:
+            steps = np.append(self.start_vector(start, kind)[ids[:1]], steps)
+        return ids, steps
 
     def path_prob(self, path: Iterable[Label], start: Any = None, *, exact: bool = False) -> Number:
         """The probability of a path, given its first state. With `start`, that is scored too."""
@@ -179,17 +179,13 @@ class MarkovChain(LongRun, Drawable):
         else:
             sources, targets = edges.sources, edges.targets
         p = self.matrix.entries([sources, targets], Fraction if size <= 30 else float)
-        labels = [
-            x
-            if isinstance(x, Fraction) and x.denominator < 100 and x.denominator % 10
-            else float(x)
-            for x in p.tolist()
-        ]
-        return Diagram(
-            list(map(Node, self.states)),
-            list(map(Edge, sources.tolist(), targets.tolist(), labels)),
-            layered=False,
-        )
+        arrows = list(map(Edge, sources.tolist(), targets.tolist(), map(_readable, p.tolist())))
+        return Diagram(list(map(Node, self.states)), arrows, layered=False)
+
+
+def _readable(p: Number) -> Number:
+    """12/13 reads best as a fraction, and 9/10 or 371/1499 as a decimal."""
+    return p if isinstance(p, Fraction) and p.denominator < 100 and p.denominator % 10 else float(p)
 
 
 def pagerank(links: Any, damping: Given = 0.85, *, exact: bool = False) -> Distribution:

@@ -53,10 +53,8 @@ def strong_components(edges: Edges, states: int) -> tuple[Array, Array]:
 def can_reach(edges: Edges, goals: Array, blocked: Array) -> Array:
     """Whether each node has a path to a goal that does not pass through a blocked node."""
     order = edges.targets.argsort(kind="stable")
-    sources, bounds = (
-        edges.sources[order],
-        edges.targets[order].searchsorted(np.arange(edges.size + 1)),
-    )
+    sources = edges.sources[order]
+    bounds = edges.targets[order].searchsorted(np.arange(edges.size + 1))
     reached, frontier = np.zeros(edges.size, bool), goals
     reached[blocked] = reached[goals] = True
     while len(frontier):

@@ -1,7 +1,7 @@
 """The working behind the answers of chains and hidden Markov models."""
 
 from collections.abc import Callable, Iterable, Sequence
-from decimal import Decimal, localcontext
+from decimal import localcontext
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from probtext.core.distribution import Distribution
 from probtext.core.explain import Explain, estimate_term, other_factors
 from probtext.core.labelled import Matrix
-from probtext.core.numbers import WIDE, Array, Kind, Label, convert
+from probtext.core.numbers import WIDE, Array, Kind, Label
 from probtext.errors import TooLargeError
 from probtext.markov.building import sequence_of
 from probtext.markov.chain import MarkovChain
@@ -245,10 +245,6 @@ class ExplainHiddenMarkovModel(Explain):
         kind: Kind = Fraction if len(ids) * len(states) <= 60 else float
         with localcontext(WIDE):
             run = model.trellis(ids, arrive, kind)
-            if kind is float:
-                run = run._replace(
-                    columns=convert(run.columns, Decimal), scales=convert(run.scales, Decimal)
-                )
             table = run.unscaled()
 
         def cell(t: int, j: int) -> Term:

@@ -110,10 +110,8 @@ class HiddenMarkovModel(Viewable):
     @property
     def counts(self) -> Mapping[str, CountTable]:
         """The "initial", "transition" and "emission" counts that the model was estimated from."""
-        firsts, emitted = (
-            getattr(self.transition, "firsts", None),
-            getattr(self.emission, "counts", None),
-        )
+        firsts = getattr(self.transition, "firsts", None)
+        emitted = getattr(self.emission, "counts", None)
         if firsts is None or emitted is None:
             raise InputError("This model was given as probabilities, so it has no counts.")
         return FrozenMap({"initial": firsts, "transition": self.chain.counts, "emission": emitted})
@@ -209,14 +207,7 @@ class HiddenMarkovModel(Viewable):
     def _table(self, observations: Any, arrive: Arrive, exact: bool) -> Matrix:
         with self._running(observations, arrive, exact) as result:
             table = full(result.emitted.shape, 0, number_type(exact))
-            wide = (
-                result
-                if exact
-                else result._replace(
-                    columns=convert(result.columns, Decimal), scales=convert(result.scales, Decimal)
-                )
-            )
-            for t, column in enumerate(wide.unscaled()):
+            for t, column in enumerate(result.unscaled()):
                 table[t] = [answer(p, "log_likelihood, filter or viterbi") for p in column]
         return Matrix(Vocabulary.of_distinct(range(len(table))), self.states, table)
 
@@ -229,10 +220,8 @@ class HiddenMarkovModel(Viewable):
         return self._table(observations, best_of_paths, exact)
 
     def _factors(self, states: Iterable[Label], observations: Iterable[Label], kind: Kind) -> Array:
-        (path, steps), ids = (
-            self.chain.path_factors(states, self.initial, kind),
-            self.symbol_ids(observations),
-        )
+        (path, steps) = self.chain.path_factors(states, self.initial, kind)
+        ids = self.symbol_ids(observations)
         if len(path) != len(ids):
             raise InputError(f"There are {len(path)} states but {len(ids)} observations.")
         return np.append(steps, self.emission.entries([path, ids], kind))
@@ -299,7 +288,6 @@ def _emission_table(emission: Any, states: Vocabulary, symbols: Any) -> Conditio
             raise emission.undefined_error([int(defined.argmin())])
         return emission
     if symbols is None:
-        symbols = Vocabulary.of_distinct(
-            range(np.atleast_1d(as_array(emission, "emission")).shape[-1])
-        )
+        width = np.atleast_1d(as_array(emission, "emission")).shape[-1]
+        symbols = Vocabulary.of_distinct(range(width))
     return GivenTable(AXES, [states, symbols], arranged(emission, [states, symbols], "emission"))

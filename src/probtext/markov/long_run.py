@@ -175,9 +175,8 @@ class LongRun(Frozen):
         p = self.start_vector(self._uniform() if start is None else start, kind)
         iterates = iterates_from(self.matrix, p, most, kind)
         # Small changes alone prove nothing, as a chain can creep. So compare with the target.
-        distance = float(
-            np.abs(convert(iterates[-1], float) - self._settles_to(convert(p, float))).sum()
-        )
+        target = convert(p, float) @ self._ends(float) @ self._stationary_rows(exact=False)
+        distance = float(np.abs(convert(iterates[-1], float) - target).sum())
         steps, period = len(iterates) - 1, max(self._recurrent_periods())
         if converged := distance < 1e-9:
             message = f"It converged after {steps:,} steps."
@@ -201,10 +200,8 @@ class LongRun(Frozen):
             ends[states, c] = kind(1)
         return ends
 
-    def _settles_to(self, p: Array) -> Array:
-        return np.asarray(
-            p @ self._ends(float) @ np.array([d.array for d in self.stationary_distributions()])
-        )
+    def _stationary_rows(self, exact: bool) -> Array:
+        return np.array([pi.array for pi in self.stationary_distributions(exact=exact)])
 
     def limit(self, *, exact: bool = False) -> Matrix:
         """The limit of M^n. A periodic chain has none."""
@@ -214,8 +211,8 @@ class LongRun(Frozen):
                 "in each state, use stationary()."
             )
         limits.check_cells(len(self.states) ** 2, "The limit", "Use stationary().", exact)
-        pis = np.array([pi.array for pi in self.stationary_distributions(exact=exact)])
-        return Matrix(self.states, self.states, self._ends(number_type(exact)) @ pis)
+        rows = self._ends(number_type(exact)) @ self._stationary_rows(exact)
+        return Matrix(self.states, self.states, rows)
 
     def _eigensystem(self) -> tuple[Array, Array]:
         values, vectors = np.linalg.eig(self.matrix.dense(float))
@@ -327,8 +324,7 @@ class LongRun(Frozen):
     def mixing_time(self, epsilon: float = 0.25) -> float:
         """The fewest steps that bring every start within `epsilon` of π, or inf if none do."""
         epsilon, pi = real(epsilon, "epsilon", 1e-12, 1), self.stationary().array
-        if (
-            epsilon < 1 - 1 / self.period() - 1e-12
-        ):  # each step is confined to one phase of the cycle
+        # At any step, a periodic chain is confined to one phase of its cycle.
+        if epsilon < 1 - 1 / self.period() - 1e-12:
             return math.inf
         return powers.mixing_time(self.matrix, pi, epsilon)

@@ -223,11 +223,9 @@ class CountedTransitions(SparseTransitions):
     ) -> None:
         check_dead_ends(dead_ends)
         super().__init__(counts.vocabularies[0])
-        self.estimates, self.firsts, self.dead_ends = (
-            counts.conditional("next", smoothing),
-            firsts,
-            dead_ends,
-        )
+        self.estimates = counts.conditional("next", smoothing)
+        self.firsts = firsts
+        self.dead_ends = dead_ends
         self.dead = (~self.estimates.defined()).nonzero()[0]
         if len(self.dead) and (
             dead_ends == "error" or (dead_ends == "restart" and not len(firsts))

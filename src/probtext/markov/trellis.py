@@ -9,11 +9,12 @@ is divided by its sum, so that long sequences do not underflow; the sums multipl
 """
 
 from collections.abc import Callable
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
-from probtext.core.numbers import Array
+from probtext.core.numbers import Array, convert
 
 
 class Trellis(NamedTuple):
@@ -34,7 +35,9 @@ class Trellis(NamedTuple):
         return bool(np.prod([x.min(initial=1, where=x > 0) for x in factors]) < 1e-290)
 
     def unscaled(self) -> Array:
-        return np.asarray(self.columns * np.cumprod(self.scales)[:, None])
+        """The table as a book prints it. Floats become Decimals, which do not underflow."""
+        columns, scales = (x if x.dtype == object else convert(x, Decimal) for x in self[:2])
+        return np.asarray(columns * np.cumprod(scales)[:, None])
 
 
 def sum_over_paths(column: Array, transition: Array) -> Array:

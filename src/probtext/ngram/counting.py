@@ -88,9 +88,10 @@ def in_lexicon(table: CountTable, lexicon: Lexicon) -> CountTable:
 
 def frequent_words(unigrams: CountTable, min_count: int, boundaries: bool, unk: bool) -> list[Any]:
     """The words seen at least `min_count` times, in first-seen order, without the markers."""
-    words = list(
-        unigrams.select(unigrams.counts >= min_count) if min_count > 1 else unigrams.labels("word")
-    )
+    words = list(unigrams.labels("word"))
+    if min_count > 1:  # markers that were written by hand are never rare words
+        counts = unigrams.to_numpy().tolist()
+        words = [w for w, c in zip(words, counts) if c >= min_count or w in (START, END)]
     for marker in [END] * boundaries + [UNK] * unk:
         if marker in words:
             words.remove(marker)

@@ -8,6 +8,7 @@ import numpy as np
 
 from probtext import limits
 from probtext.core.distribution import invert
+from probtext.core.kernels import largest
 from probtext.core.numbers import Array, log
 from probtext.core.rows import SparseRows
 from probtext.errors import UndefinedProbabilityError
@@ -27,11 +28,9 @@ def reshape(p: Array, temperature: float, top_k: int | None) -> Array:
     """Weights in proportion to p^(1 / temperature), for the top k words only."""
     if temperature == 0:
         temperature, top_k = 1, 1
-    if top_k is not None and top_k < len(p):
-        cutoff = np.partition(p, -top_k)[-top_k]
-        kept = p > cutoff
-        kept[(p == cutoff).nonzero()[0][: top_k - kept.sum()]] = True  # ties go to earlier words
-        p = np.where(kept, p, 0)
+    if top_k is not None:
+        best, p, whole = largest(p, top_k), np.zeros(len(p)), p
+        p[best] = whole[best]
     with np.errstate(over="ignore"):
         return p if temperature == 1 else np.asarray(np.exp(log(p / p.max()) / temperature))
 

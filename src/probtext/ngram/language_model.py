@@ -102,7 +102,7 @@ class LanguageModel(Viewable):
 
     def prob(self, word: Any, given: Any = (), *, exact: bool = False) -> Number:
         """P(word | given). A longer context is cut to its last n - 1 tokens."""
-        engine, kind = self.engine(), self._kind(exact)
+        engine, kind = self.engine(), self._kind(exact) if exact else float
         lexicon = engine.lexicon
         context = lexicon.context_ids(given, self.n, engine.tokenizer)
         word_id = lexicon.word_id(word, engine.tokenizer)
@@ -245,10 +245,8 @@ class LanguageModel(Viewable):
             "This much text",
             "Ask for less.",
         )
-        temperature, top_k = (
-            real(temperature, "temperature"),
-            None if top_k is None else whole(top_k, "top_k", 1),
-        )
+        temperature = real(temperature, "temperature")
+        top_k = None if top_k is None else whole(top_k, "top_k", 1)
         opening = [START] * (lexicon.start >= 0) + list(lexicon.tokens(prompt, engine.tokenizer))
         context = lexicon.context_ids(opening, self.n, engine.tokenizer)
         engine.scorer.entry(context, 0, float)  # a prompt that was never seen is an error

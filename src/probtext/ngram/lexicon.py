@@ -100,9 +100,11 @@ class Lexicon(Frozen):
 
     def context_ids(self, given: Any, n: int, tokenizer: Tokenize) -> list[int]:
         """The last n - 1 tokens, going back no further than the last <s>."""
-        ids = (
-            [self.id_of(token) for token in self.tokens(given, tokenizer)[1 - n :]] if n > 1 else []
-        )
+        tokens = self.tokens(given, tokenizer)[1 - n :] if n > 1 else ()
+        try:
+            ids = list(map(self.symbols.ids.__getitem__, tokens))
+        except (KeyError, TypeError):
+            ids = list(map(self.id_of, tokens))
         while self.start in ids[1:]:
             del ids[0]
         return ids

@@ -106,10 +106,8 @@ class NGramModel(LanguageModel):
         stacks, texts, _ = before or Counted([()] * self.n, texts=False)
         tokenizer, tokens = query_tokenizer(self.tokenizer, fitted_on_texts=True), 0
         for batch in batches(corpus, tokenizer, self.n, self.boundaries, progress):
-            lexicon, ids = (
-                Lexicon(self.declared or batch.vocabulary, self.boundaries, self.unk),
-                batch.ids,
-            )
+            lexicon = Lexicon(self.declared or batch.vocabulary, self.boundaries, self.unk)
+            ids = batch.ids
             if self.declared:
                 check_spelling(self.declared, batch.vocabulary)
                 ids = lexicon.ids_of(batch.vocabulary)[ids]

@@ -69,8 +69,7 @@ class _Writer:
             )
         raise InputTypeError(
             f"Cannot save {brief(value)}, which is a {kind.__name__}. Labels may be strings, "
-            "numbers, "
-            "booleans, None, bytes, and tuples or frozensets of those."
+            "numbers, booleans, None, bytes, and tuples or frozensets of those."
         )
 
     def _array(self, array: Array) -> Any:
@@ -102,9 +101,8 @@ def write(thing: object, path: FilePath) -> None:
     members = {MANIFEST: manifest} | {
         f"arrays/{i}": a.reshape(-1).view(np.uint8).data for i, a in enumerate(writer.arrays)
     }
-    check_file_size(
-        sum(map(len, members.values())), "This model", "SAVED_BYTES"
-    )  # or it could not be loaded
+    # Never write a file that could not be loaded.
+    check_file_size(sum(map(len, members.values())), "This model", "SAVED_BYTES")
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, data in members.items():
             # The fixed date of a bare ZipInfo makes equal models give equal files.

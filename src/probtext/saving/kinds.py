@@ -83,12 +83,12 @@ def _count_table(axes: Vocabulary, vocabularies: Any, codes: Any, counts: Array)
 
 
 def _result(array: Array, *vocabularies: Vocabulary) -> Array:
-    _require(array.shape == _labels(*vocabularies) and (array >= 0).all(), "numbers")
+    _require(array.shape == _labels(*vocabularies) and (array >= -np.inf).all(), "numbers")
     return array
 
 
 def _distribution(labels: Vocabulary, array: Array, **sampled: Any) -> Distribution:
-    _require(abs(_result(array, labels).sum() - 1) < 1e-6, "probabilities")
+    _require(abs(_result(array, labels).sum() - 1) < 1e-6 and array.min() >= 0, "probabilities")
     result = (SampledDistribution if sampled else Distribution).of(labels, array)
     if sampled:
         vars(result).update(
@@ -194,7 +194,7 @@ def _term_matrix(
     counts: CountTable, exact: bool, n: int, df: Array, length: float, **settings: Any
 ) -> TermMatrix:
     _require(counts.axes == AXES and n > 0, "counts")
-    with np.errstate(all="raise"):
+    with np.errstate(divide="raise", invalid="raise"):
         return TermMatrix(
             counts,
             Settings(**settings),

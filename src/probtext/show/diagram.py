@@ -41,10 +41,8 @@ class Diagram:
         return len(self.nodes) <= nodes and len(self.edges) <= edges
 
     def _svg(self, standalone: bool) -> str:
-        pairs, sizes = (
-            [(edge.source, edge.target) for edge in self.edges],
-            list(map(_size, self.nodes)),
-        )
+        pairs = [(edge.source, edge.target) for edge in self.edges]
+        sizes = list(map(_size, self.nodes))
         layout = layered(sizes, pairs) if self._layered else ring(sizes, pairs)
         values = [number_text(edge.value, 3) for edge in self.edges if edge.value is not None]
         labels = (
@@ -60,10 +58,8 @@ class Diagram:
         points += [on_curve(curve[:4], t / 8) for curve in layout.curves for t in range(9)]
         points += [point for curve in layout.curves for point in curve[::3]]
         left, top = min(p.real for p in points) - 8, min(p.imag for p in points) - 8
-        width, height = (
-            max(p.real for p in points) + 8 - left,
-            max(p.imag for p in points) + 8 - top,
-        )
+        width = max(p.real for p in points) + 8 - left
+        height = max(p.imag for p in points) + 8 - top
         parts = [*map(_arrow, layout.curves), *map(_node, self.nodes, layout.boxes)]
         parts += [_text(box.centre, value, "middle") for box, value in zip(labels, values)]
         # A file has no page to take its colours from, so it brings its own.
@@ -181,10 +177,8 @@ def _arrow(curve: Sequence[Point]) -> str:
 
 
 def _node(node: Node, box: Box) -> str:
-    corner, colour = (
-        box.centre - complex(box.width, box.height) / 2,
-        "240,150,30" if node.observed else SHADE,
-    )
+    corner = box.centre - complex(box.width, box.height) / 2
+    colour = "240,150,30" if node.observed else SHADE
     outline = f'rx="7" fill="rgba({colour},.14)" stroke="rgb({colour})"'
     outline += ' stroke-width="2"' * node.observed
     parts = [_rect(corner, box.width, box.height, outline)]

@@ -46,12 +46,10 @@ class TermMatrix(Convertible):
         if exact and not settings.is_rational:
             raise InputError("These weights use a log or a root, so they have no exact form.")
         limits.check_exact(len(counts) * exact, 0, "This matrix")
-        self.counts, self.settings, self.collection, self.exact = (
-            counts,
-            settings,
-            collection,
-            exact,
-        )
+        self.counts = counts
+        self.settings = settings
+        self.collection = collection
+        self.exact = exact
         if settings.tf == "log" and counts.counts.min(initial=1) < 1:
             raise InputError(
                 'tf="log" needs counts of at least 1, or its weights could be negative.'

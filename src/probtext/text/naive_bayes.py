@@ -269,9 +269,8 @@ class NaiveBayes(Estimator):
 
     def predict_proba(self, documents: Any) -> Array:
         """The posteriors as a (documents, classes) array, in the order of `classes_`."""
-        return self._posteriors(self._count(documents))[
-            :, self.classes.find_all(self.classes_.tolist())
-        ]
+        posteriors = self._posteriors(self._count(documents))
+        return posteriors[:, self.classes.find_all(self.classes_.tolist())]
 
     def score(self, documents: Any, labels: Iterable[Label]) -> float:
         """The share of the documents that are classified correctly."""

@@ -227,12 +227,7 @@ class Vectorizer(Estimator):
         score 0 are left out.
         """
         scores = self._scores(self._reader().known_in_one(query))
-        hits = scores.nonzero()[0]
-        if 0 < whole(k, "k") < len(hits):
-            hits = (scores >= np.partition(scores[hits], -k)[-k]).nonzero()[0]
-        return Values(Vocabulary.of_distinct(self.matrix.documents.decode(hits)), scores[hits]).top(
-            k
-        )
+        return [hit for hit in Values(self.matrix.documents, scores).top(k) if hit[1]]
 
     def _scores(self, query: CountTable) -> Array:
         return self.matrix.cosines(*self._weigh(query).vector(0))
