@@ -223,7 +223,8 @@ def test_network_round_trip(tmp_path_factory, net, kind):
 
 
 @given(
-    st.text(" a<&\"'/*,;{}|\n\0é", max_size=4) | st.sampled_from(["property", "table", 1, (1,)]),
+    st.text(" a<&\"'/*,;{}|\n\0é", max_size=4)
+    | st.sampled_from(["Property", "TABLE", "table", 1, (1,)]),
     st.sampled_from(["bif", "xmlbif"]),
 )
 def test_a_name_survives_or_is_refused(tmp_path_factory, name, kind):
@@ -256,7 +257,7 @@ BROKEN = {
 
 
 @pytest.mark.shared
-def test_every_real_network_loads_or_is_explained():
+def test_every_real_network_loads_or_is_explained(tmp_path):
     paths = sorted((SHARED / "networks").glob("*/*"))
     assert len(paths) >= 32
     for path in paths:
@@ -267,6 +268,9 @@ def test_every_real_network_loads_or_is_explained():
         else:
             net = read(path)
             assert sum(net.query(net.nodes[-1]).values()) == approx(1)
+            (net.write_bif if read is pt.read_bif else net.write_xmlbif)(tmp_path / "again")
+            again = read(tmp_path / "again")
+            assert all(again.cpt(n).to_dict() == net.cpt(n).to_dict() for n in net.nodes)
 
 
 @pytest.mark.shared

@@ -215,13 +215,13 @@ class _Reader:
 def _can_hold(name: str) -> bool:
     return (
         name.isprintable()
-        and name.lower() not in _KEYWORDS
+        and name not in _KEYWORDS
         and not re.search(r'^$|[\s,;|(){}\[\]"]|/[/*]', name)
     )
 
 
 def write_bif(network: BayesianNetwork, path: FilePath) -> None:
-    remedy = "BIF names are strings with no spaces, brackets or commas. Try write_xmlbif."
+    remedy = "BIF names are not keywords, and have no spaces, brackets or commas. Try write_xmlbif."
     variables = written_names(network, _can_hold, remedy)
     spellings = {node: states for node, states, _ in variables}
 

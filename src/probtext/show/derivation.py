@@ -46,9 +46,9 @@ class Derivation(Viewable):
             for leaf in equation.term.leaves()
             if leaf.name and leaf.name not in derived and isinstance(leaf.value, Fraction)
         ]
-        return all(terminates(x) and x <= 1 for x in inputs) and any(
-            x.denominator % 5 == 0 for x in inputs
-        )
+        if max(inputs, default=0) > 1 or sum(map(terminates, inputs)) < 0.8 * len(inputs):
+            return False
+        return any(x.denominator % 10 == 0 for x in inputs)
 
     def _lines(self, term: Term, notation: Plain, room: int) -> list[tuple[str, list[str]]]:
         """The formula, the formula with its numbers, and the result: each an = or ≈, and rows."""
@@ -168,7 +168,7 @@ def latex_document(body: str) -> str:
         "\\documentclass{article}\n\\usepackage{iftex}\n"
         "\\ifPDFTeX\\usepackage[T1]{fontenc}\\usepackage{lmodern}\\fi\n"
         "\\usepackage{amsmath}\n\\usepackage[margin=2cm]{geometry}\n\\allowdisplaybreaks\n"
-        f"\\setlength{{\\parindent}}{{0pt}}\n\\begin{{document}}\n{body}\\end{{document}}\n"
+        f"\\begin{{document}}\n\\raggedright\n{body}\\end{{document}}\n"
     )
 
 
