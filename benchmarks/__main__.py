@@ -7,7 +7,7 @@ from importlib import import_module
 from statistics import geometric_mean
 
 from benchmarks import data
-from benchmarks.harness import JOBS, agree, measure
+from benchmarks.harness import JOBS, agree, compete
 
 
 def duration(seconds):
@@ -40,10 +40,7 @@ def main():
     print("|---|--:|--:|--:|---|--:|--:|--:|---|")
     groups, disagreements = defaultdict(list), []
     for job in (job for job in JOBS if re.search(options.pattern, f"{job.name} {job.group or ''}")):
-        ours, theirs = (
-            measure(job),
-            {peer: measure(job, peer) for peer in job.peers if not options.alone},
-        )
+        ours, theirs = compete(job, [] if options.alone else job.peers)
         disagreements += [f"{job.name}: {p}" for p in theirs if not agree(job, ours, theirs[p])]
         times = f"{duration(ours.seconds)} | {duration(ours.first_seconds)}"
         row = f"| {job.name} | {times} | {memory(ours)} |"

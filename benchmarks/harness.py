@@ -82,6 +82,23 @@ def measure(job, peer=None):
         return pool.submit(_measure, JOBS.index(job), peer).result()
 
 
+def compete(job, peers):
+    """probtext's result and each peer's.
+
+    A shared machine has slow spells. So the contenders of a short job take turns, in up to five
+    rounds, and each keeps its best.
+    """
+    start, best = time.perf_counter(), {}
+    for _ in range(5):
+        for contender in (None, *peers):
+            result = measure(job, contender)
+            if contender not in best or result.seconds < best[contender].seconds:
+                best[contender] = result
+        if time.perf_counter() - start > 5 or not peers:
+            break
+    return best.pop(None), best
+
+
 def agree(job, ours, theirs):
     a, b = np.asarray(ours.answer, float), np.asarray(theirs.answer, float)
     return a.shape == b.shape and np.allclose(a, b, job.tolerance, job.tolerance * 1e-3)

@@ -46,8 +46,11 @@ def is_possible(tables: Tables, evidence: Evidence, among: Iterable[int]) -> boo
             if parent not in taken and parent not in evidence and tables.zeros(parent):
                 taken.add(parent)
                 nodes.append(parent)
+    # One case that fits is proof enough, and the most ordinary one usually does.
+    if all(tables.allows(node, evidence) for node in nodes):
+        return True
     # On booleans, products are "and" and sums are "or", and nothing can underflow.
-    return not nodes or bool(eliminate(tables.factors(nodes, evidence, bool), (), tables.sizes))
+    return bool(eliminate(tables.factors(nodes, evidence, bool), (), tables.sizes))
 
 
 def impossible(tables: Tables, evidence: Evidence) -> ImpossibleEvidenceError:

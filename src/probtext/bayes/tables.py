@@ -75,6 +75,20 @@ class Tables(Frozen):
                 found[node] = self._shaped(node, undefined.repeat(self.sizes[node]))
         return found
 
+    @cached_property
+    def _ordinary(self) -> dict[int, int]:
+        """The case in which each node, parents first, takes its likeliest state."""
+        case: dict[int, int] = {}
+        for node in self.dag.order:
+            case[node] = int(self.factors([node], case, float)[0].values.argmax())
+        return case
+
+    def allows(self, node: int, evidence: Evidence) -> bool:
+        """Whether a node's table allows the evidence, with all else in its ordinary state."""
+        ordinary = self._ordinary  # which has also put every table in the cache
+        scope, values = self.cache[float][node]
+        return bool(values.item(*[evidence[v] if v in evidence else ordinary[v] for v in scope]))
+
     def zeros(self, node: int) -> frozenset[int]:
         """The states of a node that have probability 0 in some row."""
         known: dict[int, frozenset[int]] = self.cache.setdefault("zeros", {})
